@@ -1,0 +1,47 @@
+//! Runs [`Code`]: in an interpreter at once, and as machine code once that pays.
+
+use crate::ir::Code;
+
+/// Code that is ready to run, from any number of threads.
+pub struct Machine {
+    code: Code,
+}
+
+/// One thread's registers and arrays for one machine.
+pub struct Scratch {}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// The interpreter first, then whichever is faster.
+    #[default]
+    Auto,
+    Interpreter,
+    /// Machine code from the first input, where it can be had.
+    Native,
+}
+
+/// What a run gave, in the order of its inputs and then of its instructions, on every back end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Output {
+    /// Emitted rows, end to end.
+    pub rows: Vec<u64>,
+    /// For each input, how many rows have been emitted once it is done.
+    pub ends: Vec<u32>,
+    /// Each signal's input, counted from 0, and value.
+    pub signals: Vec<(u32, i64)>,
+}
+
+impl Machine {
+    pub fn new(code: Code, _backend: Backend) -> Self {
+        Self { code }
+    }
+
+    pub fn scratch(&self) -> Scratch {
+        todo!("SCAFFOLD")
+    }
+
+    /// Replaces `output` with the result for `inputs`, which are rows end to end.
+    pub fn run(&self, _scratch: &mut Scratch, _inputs: &[u64], _output: &mut Output) {
+        todo!("SCAFFOLD")
+    }
+}
