@@ -1,14 +1,23 @@
 //! Runs [`Code`]: in an interpreter at once, and as machine code once that pays.
 
+mod arrays;
+mod interpreter;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use crate::ir::Code;
+use interpreter::{Interpreter, Level};
 
 /// Code that is ready to run, from any number of threads.
 pub struct Machine {
-    code: Code,
+    interpreter: Interpreter,
 }
 
 /// One thread's registers and arrays for one machine.
-pub struct Scratch {}
+pub struct Scratch {
+    interpreter: interpreter::Scratch,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
@@ -33,15 +42,19 @@ pub struct Output {
 
 impl Machine {
     pub fn new(code: Code, _backend: Backend) -> Self {
-        Self { code }
+        assert!(code.inputs > 0, "an input row has at least one word");
+        Self { interpreter: Interpreter::new(&code, Level::best()) }
     }
 
     pub fn scratch(&self) -> Scratch {
-        todo!("SCAFFOLD")
+        Scratch { interpreter: self.interpreter.scratch() }
     }
 
     /// Replaces `output` with the result for `inputs`, which are rows end to end.
-    pub fn run(&self, _scratch: &mut Scratch, _inputs: &[u64], _output: &mut Output) {
-        todo!("SCAFFOLD")
+    pub fn run(&self, scratch: &mut Scratch, inputs: &[u64], output: &mut Output) {
+        output.rows.clear();
+        output.ends.clear();
+        output.signals.clear();
+        self.interpreter.run(&mut scratch.interpreter, inputs, output);
     }
 }
