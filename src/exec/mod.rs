@@ -2,6 +2,8 @@
 
 mod arrays;
 mod interpreter;
+#[cfg(feature = "jit")]
+mod native;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,11 +14,15 @@ use interpreter::{Interpreter, Level};
 /// Code that is ready to run, from any number of threads.
 pub struct Machine {
     interpreter: Interpreter,
+    #[cfg(feature = "jit")]
+    native: Option<native::Native>,
 }
 
 /// One thread's registers and arrays for one machine.
 pub struct Scratch {
     interpreter: interpreter::Scratch,
+    #[cfg(feature = "jit")]
+    native: native::Scratch,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,13 +47,22 @@ pub struct Output {
 }
 
 impl Machine {
-    pub fn new(code: Code, _backend: Backend) -> Self {
+    #[cfg_attr(not(feature = "jit"), expect(unused_variables))]
+    pub fn new(code: Code, backend: Backend) -> Self {
         assert!(code.inputs > 0, "an input row has at least one word");
-        Self { interpreter: Interpreter::new(&code, Level::best()) }
+        Self {
+            interpreter: Interpreter::new(&code, Level::best()),
+            #[cfg(feature = "jit")]
+            native: native::Native::new(code, backend),
+        }
     }
 
     pub fn scratch(&self) -> Scratch {
-        Scratch { interpreter: self.interpreter.scratch() }
+        Scratch {
+            interpreter: self.interpreter.scratch(),
+            #[cfg(feature = "jit")]
+            native: native::Scratch::default(),
+        }
     }
 
     /// Replaces `output` with the result for `inputs`, which are rows end to end.
@@ -55,6 +70,10 @@ impl Machine {
         output.rows.clear();
         output.ends.clear();
         output.signals.clear();
+        #[cfg(feature = "jit")]
+        if let Some(native) = &self.native {
+            return native.run(&self.interpreter, scratch, inputs, output);
+        }
         self.interpreter.run(&mut scratch.interpreter, inputs, output);
     }
 }

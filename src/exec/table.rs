@@ -29,7 +29,8 @@ impl Packed {
 
     fn shared(table: &Table) -> Arc<Self> {
         // The weak reference keeps the address from passing to another table.
-        static KNOWN: Mutex<Vec<(Weak<[i64]>, Arc<Packed>)>> = Mutex::new(Vec::new());
+        type Known = (Weak<[i64]>, Arc<Packed>);
+        static KNOWN: Mutex<Vec<Known>> = Mutex::new(Vec::new());
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         known.retain(|(source, _)| source.strong_count() > 0);
         if let Some((_, packed)) = known.iter().find(|(source, _)| std::ptr::eq(source.as_ptr(), &**table)) {

@@ -67,6 +67,16 @@ impl Interpreter {
         }
     }
 
+    #[cfg(feature = "jit")]
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    #[cfg(feature = "jit")]
+    pub fn tables(&self) -> &[Arc<Packed>] {
+        &self.tables
+    }
+
     pub fn scratch(&self) -> Scratch {
         Scratch {
             registers: Registers::new(&self.layout),

@@ -37,7 +37,7 @@ pub fn table(rng: &mut Rng) -> Table {
 pub fn code(rng: &mut Rng) -> Code {
     let mut tables = vec![(0..4 * NODES).map(|_| rng.i64(-1..=NODES as i64)).collect()];
     tables.extend((0..3).map(|_| table(rng)));
-    let outputs = [0, 1, 1, 2, 3, 9][rng.usize(..6)];
+    let outputs = [0, 1, 1, 2, 3, 9, 20][rng.usize(..7)];
     let code = Code { inputs: rng.usize(1..4), outputs, tables, arrays: vec![NODES, 3], ..Code::default() };
     let mut writer = Writer { rng, code, values: Vec::new(), conditions: vec![Const(1)] };
     writer.prologue();
