@@ -1,0 +1,27 @@
+//! `puzzlec games`
+
+use puzzlec::Puzzle;
+
+use crate::exit::{Exit, Failure};
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print one JSON object for each game
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let width = Puzzle::bundled_games().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for (name, text) in Puzzle::bundled_games() {
+        let about = text.lines().next().and_then(|line| line.strip_prefix("// ")).unwrap_or("");
+        if let Some(puzzle) = args.json.then(|| Puzzle::bundled(name)).flatten() {
+            let (title, levels) = (puzzle.title(), puzzle.levels().len());
+            output::line(serde_json::json!({"name": name, "title": title, "about": about, "levels": levels}).to_string());
+        } else {
+            output::line(format!("{name:width$}  {about}"));
+        }
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,118 @@
+//! `puzzlec solve`
+
+use std::time::Instant;
+
+use puzzlec::{Cutoff, Instance, Outcome, Puzzle, Solution, SolveOptions};
+use serde::Serialize;
+
+use crate::exit::{Exit, Failure};
+use crate::input::{Chosen, LevelArgs};
+use crate::limits::SearchArgs;
+use crate::report::{self, Fault};
+use crate::runner::{self, Task};
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    levels: LevelArgs,
+    /// Draw the board after each move
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Print one JSON object for each level
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let (puzzle, levels) = args.levels.load()?;
+    Ok(runner::run(&Solve { args, puzzle }, &levels, args.search.limits.threads(), &args.search.options()))
+}
+
+struct Solve<'a> {
+    args: &'a Args,
+    puzzle: Puzzle,
+}
+
+/// A result as it will be printed. It may have to wait for its turn, so it holds no positions.
+struct Answer {
+    text: String,
+    exit: Exit,
+    is_out_of_memory: bool,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Status<'a> {
+    Solved { cost: u64, moves: Vec<&'a str>, states: u64, seconds: f64 },
+    Unsolvable { states: u64, seconds: f64 },
+    Limit { limit: &'a str, at_least: u64, states: u64, seconds: f64 },
+}
+
+impl Task for Solve<'_> {
+    type Job = Chosen;
+    type Result = Result<Answer, Box<Fault>>;
+
+    fn caption(&self, level: &Chosen) -> String {
+        level.caption()
+    }
+
+    fn work(&self, level: &Chosen, options: &SolveOptions) -> Self::Result {
+        let started = Instant::now();
+        let instance = level.level().and_then(|level| Instance::new(&self.puzzle, &level)).map_err(Fault::from)?;
+        let found = instance.solve(instance.start(), options);
+        let (states, seconds) = (found.states, started.elapsed().as_micros() as f64 / 1e6);
+        let (status, exit) = match &found.outcome {
+            Outcome::Solved(Solution { cost, steps }) => {
+                let moves = steps.iter().map(|step| step.label.as_str()).collect();
+                (Status::Solved { cost: *cost, moves, states, seconds }, Exit::Done)
+            }
+            Outcome::Unsolvable => (Status::Unsolvable { states, seconds }, Exit::No),
+            &Outcome::Cut { cutoff, at_least } => {
+                (Status::Limit { limit: report::limit_name(cutoff), at_least, states, seconds }, Exit::Limit)
+            }
+            Outcome::Error(error) => return Err(Fault::of_rule(Some(&instance), (**error).clone()).into()),
+        };
+        let text = match self.args.json {
+            true => report::json_line(level, status),
+            false => format!("{}: {}", level.caption(), self.describe(&instance, &found.outcome)),
+        };
+        let is_out_of_memory = matches!(found.outcome, Outcome::Cut { cutoff: Cutoff::Memory, .. });
+        Ok(Answer { text, exit, is_out_of_memory })
+    }
+
+    fn ran_out_of_memory(&self, result: &Self::Result) -> bool {
+        result.as_ref().is_ok_and(|answer| answer.is_out_of_memory)
+    }
+
+    fn report(&self, level: &Chosen, result: Self::Result) -> Exit {
+        match result {
+            Ok(answer) => {
+                output::line(answer.text);
+                answer.exit
+            }
+            Err(fault) => fault.report(level, self.args.json),
+        }
+    }
+}
+
+impl Solve<'_> {
+    fn describe(&self, instance: &Instance, outcome: &Outcome) -> String {
+        let mut text = match outcome {
+            Outcome::Solved(Solution { steps, .. }) if steps.is_empty() => "0 moves".to_owned(),
+            Outcome::Solved(Solution { cost, steps }) => format!("{}\n{}", report::cost(*cost, steps), report::moves(steps)),
+            Outcome::Cut { cutoff, at_least } => format!("{}; any solution costs at least {at_least}", report::cutoff(*cutoff)),
+            Outcome::Unsolvable | Outcome::Error(_) => "no solution".to_owned(),
+        };
+        if self.args.show {
+            text += &format!("\n\n{}", report::board(instance, instance.start()));
+            let steps = if let Outcome::Solved(solution) = outcome { &solution.steps[..] } else { &[] };
+            for (number, step) in (1..).zip(steps) {
+                text += &format!("\n{number}. {}\n{}", output::plain(&step.label), report::board(instance, &step.position));
+            }
+        }
+        text
+    }
+}

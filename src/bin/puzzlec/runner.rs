@@ -1,0 +1,153 @@
+//! Runs levels side by side, and hands over their results in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::Duration;
+
+use puzzlec::SolveOptions;
+
+use crate::exit::Exit;
+use crate::progress::Searches;
+use crate::{limits, output};
+
+/// Lowering recurses through inlined rules. Only the part of a stack that is used costs memory.
+const STACK_BYTES: usize = 256 << 20;
+/// How often results and progress are shown.
+const TICK: Duration = Duration::from_millis(25);
+
+/// Starts a thread on which puzzles may be loaded and solved.
+pub fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> ScopedJoinHandle<'scope, T> {
+    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).unwrap_or_else(|error| {
+        output::note(format!("error: cannot start a thread: {error}"));
+        output::exit(Exit::Error)
+    })
+}
+
+/// What a command does with each of its jobs.
+pub trait Task: Sync {
+    type Job: Sync;
+    type Result: Send;
+
+    /// How the progress line names the job.
+    fn caption(&self, job: &Self::Job) -> String;
+
+    /// Runs on any thread, beside other jobs.
+    fn work(&self, job: &Self::Job, options: &SolveOptions) -> Self::Result;
+
+    /// Such a job is run again with the memory to itself, if it had to share.
+    fn ran_out_of_memory(&self, result: &Self::Result) -> bool;
+
+    /// Prints the result. It is called for one job at a time, in order.
+    fn report(&self, job: &Self::Job, result: Self::Result) -> Exit;
+}
+
+/// Does `task` for all the jobs, or until Ctrl-C, and returns the highest exit code.
+pub fn run<T: Task>(task: &T, jobs: &[T::Job], threads: usize, options: &SolveOptions) -> Exit {
+    limits::cancel_on_interrupt(&options.budget.cancel);
+    let run = Run {
+        task,
+        jobs,
+        options,
+        workers: threads.min(jobs.len()),
+        searches: Searches::on_terminal(),
+        started: AtomicUsize::new(0),
+        running: AtomicUsize::new(0),
+        memory: RwLock::new(()),
+        queue: Mutex::new(Queue { reported: 0, waiting: BTreeMap::new(), exit: Exit::Done }),
+    };
+    run.until_done();
+    let Queue { reported, exit, .. } = run.queue.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if reported == jobs.len() {
+        return exit;
+    }
+    output::note(format!("interrupted: {} not started", output::count(jobs.len() - reported, "level")));
+    Exit::Limit
+}
+
+struct Run<'a, T: Task> {
+    task: &'a T,
+    jobs: &'a [T::Job],
+    options: &'a SolveOptions,
+    workers: usize,
+    searches: Option<Searches>,
+    started: AtomicUsize,
+    running: AtomicUsize,
+    /// Held for reading by jobs that share the memory, and for writing by one that has it all.
+    memory: RwLock<()>,
+    queue: Mutex<Queue<T::Result>>,
+}
+
+struct Queue<R> {
+    reported: usize,
+    waiting: BTreeMap<usize, R>,
+    exit: Exit,
+}
+
+impl<T: Task> Run<'_, T> {
+    fn until_done(&self) {
+        // Nothing is sent: the channel closes when the last worker ends.
+        let (alive, ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            for alive in vec![alive; self.workers] {
+                spawn(scope, move || {
+                    let _alive = alive;
+                    self.take_jobs();
+                });
+            }
+            let mut is_running = true;
+            while is_running {
+                is_running = ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
+                self.searches.iter().for_each(Searches::draw);
+                output::flush();
+            }
+        });
+    }
+
+    fn take_jobs(&self) {
+        while !self.options.budget.cancel.load(Ordering::Relaxed) {
+            let index = self.started.fetch_add(1, Ordering::Relaxed);
+            if index >= self.jobs.len() {
+                return;
+            }
+            self.deliver(index, self.work_with_enough_memory(index));
+        }
+    }
+
+    fn work_with_enough_memory(&self, index: usize) -> T::Result {
+        let shared = self.memory.read().unwrap_or_else(PoisonError::into_inner);
+        self.running.fetch_add(1, Ordering::Relaxed);
+        let result = self.work(index);
+        let had_company = self.running.fetch_sub(1, Ordering::Relaxed) > 1;
+        drop(shared);
+        if !had_company || !self.task.ran_out_of_memory(&result) {
+            return result;
+        }
+        let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
+        if self.options.budget.cancel.load(Ordering::Relaxed) { result } else { self.work(index) }
+    }
+
+    fn work(&self, index: usize) -> T::Result {
+        let job = &self.jobs[index];
+        let Some(searches) = &self.searches else { return self.task.work(job, self.options) };
+        let mut options = self.options.clone();
+        options.budget.on_progress = Some(searches.begin(index, self.task.caption(job)));
+        let result = self.task.work(job, &options);
+        searches.end(index);
+        result
+    }
+
+    fn deliver(&self, index: usize, result: T::Result) {
+        let queue = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        queue.waiting.insert(index, result);
+        while let Some(result) = queue.waiting.remove(&queue.reported) {
+            queue.exit = queue.exit.max(self.task.report(&self.jobs[queue.reported], result));
+            queue.reported += 1;
+        }
+    }
+}
