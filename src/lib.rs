@@ -15,9 +15,9 @@ mod search;
 mod source;
 
 pub use check::Files;
-pub use diagnostic::{Diagnostic, printable};
+pub use diagnostic::{Diagnostic, nearest, printable};
 pub use engine::*;
-pub use level::{Level, Map};
-pub use puzzle::Puzzle;
+pub use level::{Entry, Level, MAX_FILE_BYTES, Map, Settings};
+pub use puzzle::{NoFiles, Puzzle};
 pub use search::{Budget, Cutoff, Progress};
 pub use source::{Place, SourceFile};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::bundled::GAMES;
+use crate::bundled;
 use crate::check::{self, Files};
 use crate::diagnostic::Diagnostic;
 use crate::level::{self, Entry, Level, Settings, Shelf};
@@ -50,14 +50,9 @@ impl Puzzle {
         }
     }
 
-    /// The name and source text of each bundled game.
-    pub fn bundled_games() -> impl Iterator<Item = (&'static str, &'static str)> {
-        GAMES.iter().copied()
-    }
-
     /// The bundled game of that name, such as `sokoban`.
     pub fn bundled(name: &str) -> Option<Self> {
-        let (_, text) = Self::bundled_games().find(|&(known, _)| known == name)?;
+        let text = bundled::game(name)?;
         Some(Self::load(&format!("{name}.pz"), text, &NoFiles).expect("the bundled games are tested"))
     }
 
@@ -82,7 +77,7 @@ impl Puzzle {
 
     /// Finds the levels in the `text` of a pack called `name`. It is an error if there is none.
     pub fn read_pack(&self, name: &str, text: String) -> Result<Vec<Entry>, Diagnostic> {
-        level::read_pack(&Shelf::new(&self.program, source_file(name, text)))
+        level::read_pack(&Shelf::new(&self.program, SourceFile::new(name, text).into()))
     }
 
     /// The level as it stands in a pack, which [`Puzzle::read_pack`] reads back.
@@ -94,15 +89,10 @@ impl Puzzle {
     pub fn settings(&self, origin: &str, texts: &[String]) -> Result<Settings, Diagnostic> {
         let mut settings = Settings::default();
         for text in texts {
-            let place = Place { file: source_file(origin, text.clone()), range: 0..text.len() };
-            settings.read(&self.program, &place)?;
+            settings.read(&self.program, &Place::whole(origin, text))?;
         }
         Ok(settings)
     }
-}
-
-fn source_file(name: &str, text: String) -> Arc<SourceFile> {
-    Arc::new(SourceFile { name: name.to_owned(), text, bundled: false })
 }
 
 fn own_levels(program: &Arc<Program>, files: &dyn Files) -> Result<Vec<Entry>, Diagnostic> {
@@ -112,14 +102,16 @@ fn own_levels(program: &Arc<Program>, files: &dyn Files) -> Result<Vec<Entry>, D
     for (index, source) in program.levels.iter().enumerate() {
         match source {
             LevelSource::Inline { name, map, .. } => {
-                let shelf = own_file.get_or_insert_with(|| Shelf::new(program, program.sources.place(*map).file));
+                let shelf =
+                    own_file.get_or_insert_with(|| Shelf::new(program, program.sources.place(*map).file));
                 entries.push(level::inline_entry(shelf, index, name.clone()));
             }
             LevelSource::Pack { path, span } => {
                 let place = program.sources.place(*span);
-                let unreadable = |why| Diagnostic::error(format!("cannot read {path}: {why}")).at(place.clone(), "");
+                let unreadable =
+                    |why| Diagnostic::error(format!("cannot read {path}: {why}")).at(place.clone(), "");
                 let (name, text) = files.read(&place.file.name, path).map_err(unreadable)?;
-                entries.extend(level::read_pack(&Shelf::new(program, source_file(&name, text)))?);
+                entries.extend(level::read_pack(&Shelf::new(program, SourceFile::new(name, text).into()))?);
             }
         }
     }

@@ -107,7 +107,7 @@ fn stand_in(c: char) -> char {
 }
 
 /// The candidate that `name` is most likely a slip for.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     let name = name.to_lowercase();
     let allowed = name.chars().count().min(LONGEST_COMPARED).max(3) / 3;

@@ -10,7 +10,8 @@ use crate::diagnostic::Diagnostic;
 pub fn read(shelf: &Shelf, line: &Line) -> Option<Result<Map, Diagnostic>> {
     let (side, board) = (shelf.program.folds?, board(shelf, line)?);
     if board.width() != side * side {
-        let message = format!("a map on one line needs {} glyphs, and this has {}", side * side, board.width());
+        let message =
+            format!("a map on one line needs {} glyphs, and this has {}", side * side, board.width());
         return Some(Err(shelf.error(board.range(), message)));
     }
     let glyphs = GlyphReader::new(shelf, &[board]);
@@ -20,7 +21,8 @@ pub fn read(shelf: &Shelf, line: &Line) -> Option<Result<Map, Diagnostic>> {
 
 /// Whether the line is a level by itself even among others, and so not a row of a wide map.
 pub fn is_whole(shelf: &Shelf, line: &Line) -> bool {
-    let whole = |side: usize, board: Line| board.width() == side * side || board.text != line.text.trim_start();
+    let whole =
+        |side: usize, board: Line| board.width() == side * side || board.text != line.text.trim_start();
     shelf.program.folds.zip(board(shelf, line)).is_some_and(|(side, board)| whole(side, board))
 }
 
@@ -34,6 +36,7 @@ pub fn board<'a>(shelf: &Shelf, line: &Line<'a>) -> Option<Line<'a>> {
         Line::new(field.trim_end_matches(separates), start - field.len())
     });
     let miss = |field: &Line| field.width().abs_diff(side.saturating_mul(side));
-    let is_glyphs = |field: &Line| field.text.chars().filter(|&c| alphabet.is_cell(c)).count() * 2 > field.width();
+    let is_glyphs =
+        |field: &Line| field.text.chars().filter(|&c| alphabet.is_cell(c)).count() * 2 > field.width();
     fields.filter(|field| miss(field) <= side / 2 && is_glyphs(field)).min_by_key(miss)
 }

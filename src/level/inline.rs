@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Level;
 use super::entry::{Body, Entry, Shelf};
 use super::line::Line;
-use super::Level;
 use crate::diagnostic::Diagnostic;
 use crate::program::{LevelSource, Program, Setting};
 
@@ -18,7 +18,7 @@ pub fn level(shelf: &Shelf, index: usize) -> Result<Level, Diagnostic> {
     let LevelSource::Inline { span, settings, claims, map, .. } = &program.levels[index] else {
         unreachable!("an inline entry is made only for an inline level")
     };
-    let range = map.start as usize..map.end as usize;
+    let range = map.range();
     let lines = without_indent(shelf, shelf.lines(range.clone())?)?;
     Ok(Level {
         place: Some(program.sources.place(*span)),
@@ -36,7 +36,8 @@ fn without_indent<'a>(shelf: &'a Shelf, mut lines: Vec<Line<'a>>) -> Result<Vec<
     for line in lines.iter_mut().skip(1).filter(|line| !line.is_blank()) {
         if !line.text.starts_with(indent) {
             let error = shelf.error(line.range(), "this row is not indented like the closing quotes");
-            return Err(error.help("start every row with the same spaces or tabs as the line of the closing `\"\"\"`"));
+            return Err(error
+                .help("start every row with the same spaces or tabs as the line of the closing `\"\"\"`"));
         }
         *line = line.skip(indent.len());
     }
@@ -44,7 +45,6 @@ fn without_indent<'a>(shelf: &'a Shelf, mut lines: Vec<Line<'a>>) -> Result<Vec<
 }
 
 fn as_text(program: &Program, setting: &Setting) -> String {
-    let place = program.sources.place(setting.value.span);
-    let value = place.file.text[place.range].replace(['\r', '\n'], " ");
+    let value = program.sources.text(setting.value.span).replace(['\r', '\n'], " ");
     format!("{} = {value}", program.params[setting.param].name)
 }

@@ -23,7 +23,8 @@ pub(crate) use inline::entry as inline_entry;
 pub(crate) use pack::read as read_pack;
 pub(crate) use write::write;
 
-use crate::program::{Claim, Setting};
+use crate::diagnostic::Diagnostic;
+use crate::program::{Claim, Program, Setting};
 use crate::source::Place;
 
 /// The largest pack or other input, in bytes.
@@ -70,9 +71,9 @@ impl Settings {
         &self.values
     }
 
-    pub(crate) fn read(&mut self, program: &crate::program::Program, place: &Place) -> Result<(), crate::Diagnostic> {
+    pub(crate) fn read(&mut self, program: &Program, place: &Place) -> Result<(), Diagnostic> {
         self.values.extend(crate::check::settings(program, place)?);
-        self.texts.push(place.file.text[place.range.clone()].to_owned());
+        self.texts.push(place.text().to_owned());
         Ok(())
     }
 }

@@ -5,8 +5,20 @@ const MAX_LOOSE_TITLE: usize = 60;
 
 /// The fields that level collections commonly have. Others are told from rows like any prose.
 const FIELDS: [&str; 14] = [
-    "title", "name", "author", "collection", "set", "comment", "comments", "comment-end", "comment_end",
-    "date", "copyright", "email", "homepage", "description",
+    "title",
+    "name",
+    "author",
+    "collection",
+    "set",
+    "comment",
+    "comments",
+    "comment-end",
+    "comment_end",
+    "date",
+    "copyright",
+    "email",
+    "homepage",
+    "description",
 ];
 const SOLUTION_HEADINGS: [&str; 5] = ["solution", "best solution", "saved game", "savegame", "snapshot"];
 
@@ -151,7 +163,8 @@ impl<'a> Paragraph<'a> {
 
     /// For a paragraph that touches the map above, and also the one below if `is_shared`.
     fn name_above(&mut self, above: &mut Naming<'a>, is_shared: bool) {
-        if !self.titles.is_empty() && !(is_shared && above.is_firm) {
+        let is_for_below = is_shared && above.is_firm;
+        if !self.titles.is_empty() && !is_for_below {
             *above = Naming { name: Some(self.titles.remove(0)), is_firm: true, ..Naming::default() };
         }
         if !is_shared {

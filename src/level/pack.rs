@@ -81,7 +81,8 @@ impl<'a> Splitter<'a> {
     fn run(mut self) -> Vec<Entry> {
         let shelf = self.shelf;
         let text = &shelf.file.text;
-        let mut lines = line::lines(text, 0..text.len()).map(|line| (role_alone(shelf, &line), line)).peekable();
+        let mut lines =
+            line::lines(text, 0..text.len()).map(|line| (role_alone(shelf, &line), line)).peekable();
         let mut last_row = None;
         while let Some((role, line)) = lines.next().filter(|_| self.entries.len() <= MAX_LEVELS) {
             let below = lines.peek().filter(|(role, _)| *role == Role::Row).map(|(_, line)| *line);
@@ -93,10 +94,17 @@ impl<'a> Splitter<'a> {
         self.finish()
     }
 
-    fn role_among(&self, role: Role<'a>, line: &Line<'a>, above: Option<Line<'a>>, below: Option<Line<'a>>) -> Role<'a> {
+    fn role_among(
+        &self,
+        role: Role<'a>,
+        line: &Line<'a>,
+        above: Option<Line<'a>>,
+        below: Option<Line<'a>>,
+    ) -> Role<'a> {
         let (alphabet, text) = (&self.shelf.alphabet, line.text.trim_start());
         let expects_title = self.draft.as_ref().is_some_and(|draft| draft.naming.is_bare);
-        let around = Neighbours { above: above.map(|row| row.text), below: below.map(|row| row.text), expects_title };
+        let around =
+            Neighbours { above: above.map(|row| row.text), below: below.map(|row| row.text), expects_title };
         let is_alone = above.is_none() && below.is_none();
         let is_underline = matches!(self.previous.0, Role::Note(Note::Prose(_))) && text.starts_with('=');
         match role {
@@ -107,12 +115,16 @@ impl<'a> Splitter<'a> {
             }
             Role::Row if is_alone && prose::is_ruler(text) && alphabet.has_pieces => Role::Blank,
             Role::Unclear if is_underline && prose::is_ruler(text) => Role::Note(Note::Other),
-            Role::Row | Role::Unclear if self.previous.0 == Role::Folded && folded::board(self.shelf, line).is_some() => {
+            Role::Row | Role::Unclear
+                if self.previous.0 == Role::Folded && folded::board(self.shelf, line).is_some() =>
+            {
                 Role::Folded
             }
             Role::Unclear if prose::is_mistyped_row(alphabet, text, around) => Role::Row,
             Role::Unclear => Role::Note(Note::Prose(text)),
-            Role::Note(_) if text.starts_with(';') && prose::is_mistyped_comment(alphabet, text, around) => Role::Row,
+            Role::Note(_) if text.starts_with(';') && prose::is_mistyped_comment(alphabet, text, around) => {
+                Role::Row
+            }
             _ => role,
         }
     }
@@ -163,9 +175,14 @@ impl<'a> Splitter<'a> {
 
     /// Files the draft, and returns the name for the next.
     fn close(&mut self, has_next: bool) -> Naming<'a> {
-        let next = std::mem::take(&mut self.gap).settle(self.draft.as_mut().map(|draft| &mut draft.naming), has_next);
+        let next = std::mem::take(&mut self.gap)
+            .settle(self.draft.as_mut().map(|draft| &mut draft.naming), has_next);
         if let Some(Draft { rows, with, naming }) = self.draft.take() {
-            self.entries.push(Entry { shelf: self.shelf.clone(), name: naming.text(), body: Body::Text { rows, with } });
+            self.entries.push(Entry {
+                shelf: self.shelf.clone(),
+                name: naming.text(),
+                body: Body::Text { rows, with },
+            });
         }
         next
     }
@@ -177,7 +194,11 @@ impl<'a> Splitter<'a> {
             return;
         }
         let text = &self.shelf.file.text;
-        let is_end = |line: &Line| ["comment-end", "comment_end"].iter().any(|end| notes::starts_with_word(line.text.trim_start(), end));
+        let is_end = |line: &Line| {
+            ["comment-end", "comment_end"]
+                .iter()
+                .any(|end| notes::starts_with_word(line.text.trim_start(), end))
+        };
         let is_start = |line: &Line| Note::marked(line.text.trim_start()) == Some(Note::OpenComment);
         match line::lines(text, line.range().end..text.len()).find(|line| is_end(line) || is_start(line)) {
             Some(end) if is_end(&end) => self.comment_end = end.start,
@@ -203,7 +224,8 @@ fn role_alone<'a>(shelf: &Shelf, line: &Line<'a>) -> Role<'a> {
         text.chars().all(|c| alphabet.knows(c))
             || alphabet.is_xsb && text.contains(['#', '-', '_']) && text.chars().all(is_glyph)
     };
-    let is_comment = text.starts_with(';') && !alphabet.knows(';') || text.starts_with("; ") && !alphabet.knows(' ');
+    let is_comment =
+        text.starts_with(';') && !alphabet.knows(';') || text.starts_with("; ") && !alphabet.knows(' ');
     if text.is_empty() {
         Role::Blank
     } else if line.is_arrow() {
@@ -225,7 +247,9 @@ fn role_alone<'a>(shelf: &Shelf, line: &Line<'a>) -> Role<'a> {
 
 /// `with NAME =`, or `with` and a `param`'s name however it goes on; not "with thanks to".
 fn is_with(shelf: &Shelf, text: &str) -> bool {
-    let Some(rest) = text.get("with".len()..).filter(|_| notes::starts_with_word(text, "with")) else { return false };
+    let Some(rest) = text.get("with".len()..).filter(|_| notes::starts_with_word(text, "with")) else {
+        return false;
+    };
     let rest = rest.trim_start();
     let after_name = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
     let name = &rest[..rest.len() - after_name.len()];

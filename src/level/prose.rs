@@ -55,7 +55,8 @@ pub fn is_mistyped_row(alphabet: &Alphabet, text: &str, around: Neighbours) -> b
 pub fn is_mistyped_comment(alphabet: &Alphabet, text: &str, around: Neighbours) -> bool {
     let rest = &text[1..];
     let is_inside = around.above.is_some() && around.below.is_some();
-    let is_visible = rest.starts_with(|c: char| c != ' ') || is_inside && rest.contains(|c| is_mark(alphabet, c));
+    let is_visible =
+        rest.starts_with(|c: char| c != ' ') || is_inside && rest.contains(|c| is_mark(alphabet, c));
     is_visible && rest.chars().all(|c| alphabet.knows(c)) && around.has_width(text.chars().count())
 }
 
@@ -103,7 +104,8 @@ fn begins_as_row(alphabet: &Alphabet, text: &str, around: Neighbours) -> bool {
 
 /// For a line as wide as the map: half of it is glyphs, or all of it but for the case, or it is a wall.
 fn fits_as_row(alphabet: &Alphabet, text: &str, tally: &Tally) -> bool {
-    let in_some_case = |c: char| alphabet.knows(c.to_ascii_uppercase()) || alphabet.knows(c.to_ascii_lowercase());
+    let in_some_case =
+        |c: char| alphabet.knows(c.to_ascii_uppercase()) || alphabet.knows(c.to_ascii_lowercase());
     tally.glyphs * 2 >= tally.width
         || tally.marks > 0 && !has_word(text)
         || text.chars().all(in_some_case) && !is_capitalised(text)

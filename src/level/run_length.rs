@@ -14,7 +14,8 @@ pub fn is_row(alphabet: &Alphabet, text: &str) -> bool {
     let is_glyph = |c| alphabet.knows(c) || alphabet.for_letter(c).is_some();
     alphabet.allows_run_length()
         && text.chars().all(|c| is_glyph(c) || c.is_ascii_digit() || "|()".contains(c))
-        && (text.contains(ROW_END) || alphabet.is_xsb && text.contains('#') && !text.ends_with(char::is_numeric))
+        && (text.contains(ROW_END)
+            || alphabet.is_xsb && text.contains('#') && !text.ends_with(char::is_numeric))
 }
 
 /// Whether the map is in this notation. One stray digit or `|` is not enough: `#3#` is more likely `###`
@@ -45,7 +46,12 @@ pub fn expand(shelf: &Shelf, lines: &[Line], glyphs: &GlyphReader) -> Result<Vec
     Ok(rows().map(<[char]>::to_vec).collect())
 }
 
-fn expand_line(shelf: &Shelf, line: &Line, glyphs: &GlyphReader, all: &mut Vec<char>) -> Result<(), Diagnostic> {
+fn expand_line(
+    shelf: &Shelf,
+    line: &Line,
+    glyphs: &GlyphReader,
+    all: &mut Vec<char>,
+) -> Result<(), Diagnostic> {
     let error = |at: usize, message: &str| Err(shelf.error(at..at + 1, message));
     let mut count: Option<usize> = None;
     // For each open group: its offset, its count, and where it starts in `all`.
@@ -82,7 +88,13 @@ fn expand_line(shelf: &Shelf, line: &Line, glyphs: &GlyphReader, all: &mut Vec<c
 }
 
 /// Makes the end of `all`, from `from` on, stand there `times` over.
-fn repeat(shelf: &Shelf, at: usize, all: &mut Vec<char>, from: usize, times: usize) -> Result<(), Diagnostic> {
+fn repeat(
+    shelf: &Shelf,
+    at: usize,
+    all: &mut Vec<char>,
+    from: usize,
+    times: usize,
+) -> Result<(), Diagnostic> {
     let length = all.len() - from;
     // Row ends take up at most half of a map that is within the limit.
     shelf.check_size(at, from.saturating_add(length.saturating_mul(times)) / 2, 1)?;

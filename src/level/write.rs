@@ -13,7 +13,12 @@ impl fmt::Display for Map {
             let line: String = if is_fenced {
                 writeln!(f, "{}", self.fence_line(row))?;
                 let fences = &self.fences_left[row * (self.cols + 1)..][..=self.cols];
-                fences.iter().zip(cells).flat_map(|(&fence, cell)| [fence, cell]).chain([fences[self.cols]]).collect()
+                fences
+                    .iter()
+                    .zip(cells)
+                    .flat_map(|(&fence, cell)| [fence, cell])
+                    .chain([fences[self.cols]])
+                    .collect()
             } else {
                 cells.collect()
             };
@@ -30,7 +35,9 @@ impl Map {
     fn fence_line(&self, row: usize) -> String {
         let rows = row.saturating_sub(1)..self.rows.min(row + 1);
         let fences = &self.fences_above[row * self.cols..][..self.cols];
-        let is_drawn = |col: &usize| fences[*col] != ' ' || rows.clone().any(|row| self.cells[row * self.cols + col].is_some());
+        let is_drawn = |col: &usize| {
+            fences[*col] != ' ' || rows.clone().any(|row| self.cells[row * self.cols + col].is_some())
+        };
         let width = (0..self.cols).rfind(is_drawn).map_or(0, |last| last + 1);
         fences[..width].iter().flat_map(|&fence| ['+', fence]).chain(['+']).collect()
     }
@@ -56,7 +63,9 @@ pub fn write(program: &Program, level: &Level) -> String {
 fn with_visible_ends(program: &Program, map: &Map) -> Map {
     let mut map = map.clone();
     let kind = program.kinds.iter().find(|kind| kind.glyphs.contains(&' ') && kind.glyph_field.is_none());
-    let Some(&visible) = kind.and_then(|kind| kind.glyphs.iter().find(|&&glyph| glyph != ' ')) else { return map };
+    let Some(&visible) = kind.and_then(|kind| kind.glyphs.iter().find(|&&glyph| glyph != ' ')) else {
+        return map;
+    };
     for row in map.cells.chunks_mut(map.cols.max(1)).filter(|_| !program.fenced) {
         row.iter_mut().rev().flatten().take_while(|glyph| **glyph == ' ').for_each(|glyph| *glyph = visible);
     }

@@ -55,7 +55,11 @@ impl Test {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().expect("killed by a signal"), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            code: output.status.code().expect("killed by a signal"),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 

@@ -5,7 +5,8 @@ use crate::harness::Test;
 #[test]
 fn games_lists_every_file_in_puzzles() {
     let listing = Test::new().run(&["games"]).exits(0).stdout;
-    let listed: Vec<_> = listing.lines().map(|line| format!("{}.pz", line.split(' ').next().unwrap())).collect();
+    let listed: Vec<_> =
+        listing.lines().map(|line| format!("{}.pz", line.split(' ').next().unwrap())).collect();
     let folder = std::fs::read_dir(crate::harness::repo("puzzles")).unwrap();
     let mut files: Vec<_> = folder.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     files.retain(|name| name.ends_with(".pz"));
@@ -23,7 +24,9 @@ fn completions_know_the_commands_and_flags() {
 
 #[test]
 fn bad_flag_values_say_what_is_expected() {
-    for (flag, value, cure) in [("--memory", "300", "500M"), ("--timeout", "soon", "30s"), ("--threads", "0", "zero")] {
+    for (flag, value, cure) in
+        [("--memory", "300", "500M"), ("--timeout", "soon", "30s"), ("--threads", "0", "zero")]
+    {
         let stderr = Test::new().run(&["solve", "sokoban", flag, value]).exits(2).stderr;
         assert!(stderr.contains(cure), "{stderr}");
     }

@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use puzzlec::{Diagnostic, Entry, Files, Level, MAX_FILE_BYTES, Puzzle, Settings};
+use puzzlec::{
+    Diagnostic, Entry, Files, Level, MAX_FILE_BYTES, Puzzle, Settings, bundled, nearest, printable,
+};
 
 use crate::exit::Failure;
 use crate::output;
@@ -67,7 +69,7 @@ impl Chosen {
     pub fn caption(&self) -> String {
         let plain = format!("Level {}", self.number);
         match self.name().filter(|&name| name != plain && name != &plain["Level ".len()..]) {
-            Some(name) => format!("{plain} ({})", output::plain(name)),
+            Some(name) => format!("{plain} ({})", printable(name)),
             None => plain,
         }
     }
@@ -89,7 +91,10 @@ impl LevelArgs {
     pub fn load_one(&self) -> Result<(Puzzle, Chosen), Failure> {
         let (puzzle, mut levels) = self.load()?;
         if levels.len() > 1 && self.choice.level.is_some() {
-            return Err(Failure::new(format!("--level chooses {} levels, and this command takes one", levels.len())));
+            return Err(Failure::new(format!(
+                "--level chooses {} levels, and this command takes one",
+                levels.len()
+            )));
         }
         Ok((puzzle, levels.swap_remove(0)))
     }
@@ -106,9 +111,12 @@ impl ChoiceArgs {
             Some(which) => Some(select(&entries, which)?),
             None => None,
         };
-        let is_wanted = |index: &usize| wanted.as_ref().is_none_or(|wanted| wanted.binary_search(index).is_ok());
+        let is_wanted =
+            |index: &usize| wanted.as_ref().is_none_or(|wanted| wanted.binary_search(index).is_ok());
         let chosen = entries.into_iter().enumerate().filter(|(index, _)| is_wanted(index));
-        Ok(chosen.map(|(index, entry)| Chosen { number: index + 1, entry, settings: settings.clone() }).collect())
+        Ok(chosen
+            .map(|(index, entry)| Chosen { number: index + 1, entry, settings: settings.clone() })
+            .collect())
     }
 }
 
@@ -125,7 +133,8 @@ fn select(entries: &[Entry], which: &str) -> Result<Vec<usize>, Diagnostic> {
         return Ok(range.collect());
     }
     let named = |is_it: &dyn Fn(&str) -> bool| {
-        let found: Vec<_> = (0..entries.len()).filter(|&index| entries[index].name().is_some_and(is_it)).collect();
+        let found: Vec<_> =
+            (0..entries.len()).filter(|&index| entries[index].name().is_some_and(is_it)).collect();
         Some(found).filter(|found| !found.is_empty())
     };
     let lower = which.to_lowercase();
@@ -135,26 +144,26 @@ fn select(entries: &[Entry], which: &str) -> Result<Vec<usize>, Diagnostic> {
         .or_else(|| named(&is_quoted_part).filter(|_| !which.is_empty()));
     found.ok_or_else(|| {
         let error = Diagnostic::error(format!("there is no level `{which}`"));
-        match nearest(which, entries.iter().filter_map(Entry::name)).filter(|_| which.contains(char::is_alphabetic)) {
+        match nearest(which, entries.iter().filter_map(Entry::name))
+            .filter(|_| which.contains(char::is_alphabetic))
+        {
             Some(name) => error.help(format!("did you mean `{name}`?")),
-            None => error.help(format!("there are {}, numbered from 1", output::count(entries.len(), "level"))),
+            None => {
+                error.help(format!("there are {}, numbered from 1", output::count(entries.len(), "level")))
+            }
         }
     })
 }
 
 /// `3`, `3..7`, `3..` or `..7`, counted from 1 with both ends, as indices.
 fn parse_range(which: &str, count: usize) -> Option<Range<usize>> {
-    let number = |text: &str, default| if text.is_empty() { default } else { text.trim().parse::<usize>().ok() };
+    let number =
+        |text: &str, default| if text.is_empty() { default } else { text.trim().parse::<usize>().ok() };
     let (first, last) = match which.split_once("..") {
         Some((first, last)) => (number(first, Some(1))?, number(last, Some(count))?),
         None => (number(which, None)?, number(which, None)?),
     };
     Some(first.checked_sub(1)?..last)
-}
-
-fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |other: &'a str| (strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase()), other);
-    known.map(likeness).filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
 }
 
 /// The puzzle in a file or, if there is no such file, the bundled game of that name.
@@ -168,7 +177,7 @@ pub fn load_game(game: &Path) -> Result<Puzzle, Failure> {
     let text = read_text(game).map_err(|why| {
         let error = Diagnostic::error(format!("cannot read {name}: {why}"));
         let stem = game.file_stem().unwrap_or_default().to_string_lossy();
-        match nearest(&stem, Puzzle::bundled_games().map(|(name, _)| name)) {
+        match nearest(&stem, bundled::GAMES.iter().map(|&(name, _)| name)) {
             Some(bundled) => error.help(format!("the bundled game is called `{bundled}`")),
             None => error.help("give the path of a .pz file, or one of the names that `puzzlec games` lists"),
         }

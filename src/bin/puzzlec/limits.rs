@@ -13,6 +13,8 @@ use crate::exit::Exit;
 
 const MAX_THREADS: usize = 1024;
 const MIN_MEMORY: u64 = 32_000_000;
+/// For a system that does not tell how much it has.
+const ASSUMED_MEMORY: u64 = 2 << 30;
 /// What the process needs beside its searches and its input: code, stacks and compiled rules.
 const OVERHEAD: u64 = 12 << 20;
 
@@ -72,22 +74,34 @@ impl LimitArgs {
     }
 
     fn search_memory(&self) -> u64 {
-        let mut system = System::new();
+        let machine = Machine::probe();
+        let allowed = match self.memory {
+            Some(memory) => memory.saturating_sub(machine.map_or(0, |machine| machine.in_use)),
+            None => machine.map_or(ASSUMED_MEMORY, |machine| machine.available / 5 * 4),
+        };
+        allowed.saturating_sub(OVERHEAD)
+    }
+}
+
+/// Bytes of memory, as the operating system sees them.
+#[derive(Clone, Copy)]
+struct Machine {
+    /// By this process.
+    in_use: u64,
+    available: u64,
+}
+
+impl Machine {
+    fn probe() -> Option<Self> {
+        let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        let mut available = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
-        let process = sysinfo::get_current_pid().ok().and_then(|pid| {
-            let kind = ProcessRefreshKind::nothing().without_tasks().with_memory();
-            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, kind);
-            system.process(pid)
-        });
-        if let Some(memory) = self.memory {
-            return memory.saturating_sub(OVERHEAD + process.map_or(0, sysinfo::Process::memory));
-        }
-        // The container's file cache gives way, so only what its processes hold counts as used.
-        if let Some(container) = process.and_then(sysinfo::Process::cgroup_limits).or_else(|| system.cgroup_limits()) {
-            available = available.min(container.total_memory.saturating_sub(container.rss));
-        }
-        (available / 5 * 4).saturating_sub(OVERHEAD)
+        let only_memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, only_memory);
+        let process = system.process(pid)?;
+        // A container's file cache gives way, so only what its processes hold counts as used.
+        let container = process.cgroup_limits().or_else(|| system.cgroup_limits());
+        let left = container.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+        Some(Self { in_use: process.memory(), available: system.available_memory().min(left) })
     }
 }
 
@@ -113,5 +127,7 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 /// A bare number is seconds.
 fn parse_timeout(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or_else(|| humantime::parse_duration(text).ok()).ok_or_else(|| "expected a time such as 30s or 5m".to_owned())
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or_else(|| "expected a time such as 30s or 5m".to_owned())
 }

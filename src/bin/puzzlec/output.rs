@@ -1,11 +1,10 @@
 //! Standard output and standard error. Whatever passes through here cannot send escape codes.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use puzzlec::Diagnostic;
+use puzzlec::{Diagnostic, printable};
 
 use crate::exit::Exit;
 use crate::progress;
@@ -20,7 +19,7 @@ static PENDING: Mutex<String> = Mutex::new(String::new());
 /// Writes text to standard output. A long command calls [`flush`] when the user should see it.
 pub fn print(text: &str) {
     let mut pending = PENDING.lock().unwrap_or_else(PoisonError::into_inner);
-    pending.push_str(&replace_controls(text, |c| c == '\n' || c == '\t'));
+    push_printable(&mut pending, text);
     if pending.len() > BUFFER_BYTES {
         write_out(&mut pending);
     }
@@ -52,13 +51,16 @@ fn write_out(pending: &mut String) {
 
 /// Writes a line to standard error.
 pub fn note(text: impl AsRef<str>) {
-    write_error(&replace_controls(text.as_ref(), |c| c == '\n'));
+    let mut safe = String::new();
+    push_printable(&mut safe, text.as_ref());
+    write_error(&safe);
 }
 
 pub fn diagnostic(diagnostic: &Diagnostic) {
     static SHOWN: AtomicUsize = AtomicUsize::new(0);
     if SHOWN.fetch_add(1, Ordering::Relaxed) < MAX_SNIPPETS {
-        let color = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|flag| flag.is_empty());
+        let color =
+            io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|flag| flag.is_empty());
         write_error(diagnostic.render(color).trim_end());
     } else {
         note(format!("{}: {diagnostic}", if diagnostic.is_warning { "warning" } else { "error" }));
@@ -71,15 +73,12 @@ fn write_error(text: &str) {
     let _ = progress::suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes()));
 }
 
-/// A title or label, fit to stand inside one line.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    replace_controls(text, |_| false)
-}
-
-fn replace_controls(text: &str, keep: impl Fn(char) -> bool) -> Cow<'_, str> {
-    let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_harmful = |c: char| (c.is_control() || reorders(c)) && !keep(c);
-    if text.contains(is_harmful) { text.replace(is_harmful, "\u{fffd}").into() } else { text.into() }
+/// Adds `text` to `out` with its lines and tabs, and nothing else that a terminal would obey.
+fn push_printable(out: &mut String, text: &str) {
+    for part in text.split_inclusive(['\n', '\t']) {
+        let inner = part.trim_end_matches(['\n', '\t']);
+        out.extend([&printable(inner), &part[inner.len()..]]);
+    }
 }
 
 /// `1 move`, `2 moves`.

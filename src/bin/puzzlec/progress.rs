@@ -52,7 +52,8 @@ impl Searches {
 
     /// Shows the first search that has run for long, or nothing.
     pub fn draw(&self) {
-        let message = lock(&self.0).values().find(|search| search.started.elapsed() >= DELAY).map(Search::message);
+        let message =
+            lock(&self.0).values().find(|search| search.started.elapsed() >= DELAY).map(Search::message);
         let mut bar = lock(&BAR);
         match message {
             Some(message) => {

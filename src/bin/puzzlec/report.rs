@@ -1,6 +1,6 @@
 //! How the commands write moves, cut-off searches and errors.
 
-use puzzlec::{Cutoff, Diagnostic, Instance, Position, RuleError, Step};
+use puzzlec::{Cutoff, Diagnostic, Instance, Position, RuleError, Step, printable};
 use serde::Serialize;
 
 use crate::exit::Exit;
@@ -21,7 +21,7 @@ pub fn json_line(level: &Chosen, rest: impl Serialize) -> String {
 
 /// The moves on one line. Labels of one letter stand with no space between them.
 pub fn moves(steps: &[Step]) -> String {
-    let labels: Vec<_> = steps.iter().map(|step| output::plain(&step.label)).collect();
+    let labels: Vec<_> = steps.iter().map(|step| printable(&step.label)).collect();
     labels.join(if labels.iter().all(|label| label.chars().count() == 1) { "" } else { " " })
 }
 
@@ -69,7 +69,9 @@ pub struct Fault {
 
 impl Fault {
     pub fn of_rule(instance: Option<&Instance>, RuleError { diagnostic, steps }: RuleError) -> Self {
-        let position = |instance: &Instance| board(instance, steps.last().map_or(instance.start(), |last| &last.position));
+        let position = |instance: &Instance| {
+            board(instance, steps.last().map_or(instance.start(), |last| &last.position))
+        };
         Self { diagnostic, board: instance.map(position), steps }
     }
 
@@ -94,8 +96,12 @@ impl Fault {
             moves: Option<Vec<&'a str>>,
         }
         if json {
-            let moves = self.board.as_ref().map(|_| self.steps.iter().map(|step| step.label.as_str()).collect());
-            output::line(json_line(level, Json { status: "error", message: self.diagnostic.to_string(), moves }));
+            let moves =
+                self.board.as_ref().map(|_| self.steps.iter().map(|step| step.label.as_str()).collect());
+            output::line(json_line(
+                level,
+                Json { status: "error", message: self.diagnostic.to_string(), moves },
+            ));
         } else {
             output::line(format!("{}: error", level.caption()));
         }

@@ -1,6 +1,7 @@
 //! `puzzlec games`
 
 use puzzlec::Puzzle;
+use puzzlec::bundled::GAMES;
 
 use crate::exit::{Exit, Failure};
 use crate::output;
@@ -13,12 +14,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let width = Puzzle::bundled_games().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for (name, text) in Puzzle::bundled_games() {
+    let width = GAMES.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for (name, text) in GAMES {
         let about = text.lines().next().and_then(|line| line.strip_prefix("// ")).unwrap_or("");
         if let Some(puzzle) = args.json.then(|| Puzzle::bundled(name)).flatten() {
             let (title, levels) = (puzzle.title(), puzzle.levels().len());
-            output::line(serde_json::json!({"name": name, "title": title, "about": about, "levels": levels}).to_string());
+            output::line(
+                serde_json::json!({"name": name, "title": title, "about": about, "levels": levels})
+                    .to_string(),
+            );
         } else {
             output::line(format!("{name:width$}  {about}"));
         }

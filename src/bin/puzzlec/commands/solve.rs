@@ -2,15 +2,15 @@
 
 use std::time::Instant;
 
-use puzzlec::{Cutoff, Instance, Outcome, Puzzle, Solution, SolveOptions};
+use puzzlec::{Cutoff, Instance, Outcome, Puzzle, Solution, SolveOptions, printable};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
 use crate::input::{Chosen, LevelArgs};
 use crate::limits::SearchArgs;
+use crate::output;
 use crate::report::{self, Fault};
 use crate::runner::{self, Task};
-use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,7 +61,8 @@ impl Task for Solve<'_> {
 
     fn work(&self, level: &Chosen, options: &SolveOptions) -> Self::Result {
         let started = Instant::now();
-        let instance = level.level().and_then(|level| Instance::new(&self.puzzle, &level)).map_err(Fault::from)?;
+        let instance =
+            level.level().and_then(|level| Instance::new(&self.puzzle, &level)).map_err(Fault::from)?;
         let found = instance.solve(instance.start(), options);
         let (states, seconds) = (found.states, started.elapsed().as_micros() as f64 / 1e6);
         let (status, exit) = match &found.outcome {
@@ -102,15 +103,23 @@ impl Solve<'_> {
     fn describe(&self, instance: &Instance, outcome: &Outcome) -> String {
         let mut text = match outcome {
             Outcome::Solved(Solution { steps, .. }) if steps.is_empty() => "0 moves".to_owned(),
-            Outcome::Solved(Solution { cost, steps }) => format!("{}\n{}", report::cost(*cost, steps), report::moves(steps)),
-            Outcome::Cut { cutoff, at_least } => format!("{}; any solution costs at least {at_least}", report::cutoff(*cutoff)),
+            Outcome::Solved(Solution { cost, steps }) => {
+                format!("{}\n{}", report::cost(*cost, steps), report::moves(steps))
+            }
+            Outcome::Cut { cutoff, at_least } => {
+                format!("{}; any solution costs at least {at_least}", report::cutoff(*cutoff))
+            }
             Outcome::Unsolvable | Outcome::Error(_) => "no solution".to_owned(),
         };
         if self.args.show {
             text += &format!("\n\n{}", report::board(instance, instance.start()));
             let steps = if let Outcome::Solved(solution) = outcome { &solution.steps[..] } else { &[] };
             for (number, step) in (1..).zip(steps) {
-                text += &format!("\n{number}. {}\n{}", output::plain(&step.label), report::board(instance, &step.position));
+                text += &format!(
+                    "\n{number}. {}\n{}",
+                    printable(&step.label),
+                    report::board(instance, &step.position)
+                );
             }
         }
         text
