@@ -19,5 +19,5 @@ pub use diagnostic::{Diagnostic, nearest, printable};
 pub use engine::*;
 pub use level::{Entry, Level, MAX_FILE_BYTES, Map, Settings};
 pub use puzzle::{NoFiles, Puzzle};
-pub use search::{Budget, Cutoff, Progress};
+pub use search::{Budget, Cutoff, Progress, Seat};
 pub use source::{Place, SourceFile};

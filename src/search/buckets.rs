@@ -1,0 +1,124 @@
+//! Candidates that wait for their turn, when moves differ in cost or there is a bound.
+//!
+//! A candidate is a state and then its [link](super::trail::link). It goes through the visited set
+//! only when its bucket opens. With a consistent bound, the first copy of a state to get there is a
+//! cheapest one, so the set needs no costs.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::bank::{Account, Halt};
+use super::tape::Tape;
+
+/// What a bucket costs besides its words, in the map's half-full nodes and in the allocator.
+const BUCKET_BYTES: usize = 2 * size_of::<(Rank, Tape)>() + 16;
+
+/// Where a state stands in the queue: least `total` first, and among those the deepest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rank {
+    /// No solution through the state costs less.
+    pub total: u64,
+    /// What it cost to reach.
+    pub paid: u64,
+}
+
+impl Ord for Rank {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.total.cmp(&other.total).then(other.paid.cmp(&self.paid))
+    }
+}
+
+impl PartialOrd for Rank {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Default)]
+pub struct Buckets {
+    /// What is left of the bucket that was opened last.
+    pub open: Tape,
+    closed: BTreeMap<Rank, Tape>,
+    closed_bytes: usize,
+}
+
+impl Buckets {
+    pub fn push(&mut self, rank: Rank, candidates: &[u64], account: &Account) -> Result<(), Halt> {
+        let tape = self.closed.entry(rank).or_default();
+        self.closed_bytes -= tape.loose_bytes();
+        let pushed = tape.push(candidates, account);
+        self.closed_bytes += tape.loose_bytes();
+        pushed
+    }
+
+    pub fn open_next(&mut self) -> Option<Rank> {
+        let (rank, tape) = self.closed.pop_first()?;
+        self.closed_bytes -= tape.loose_bytes();
+        self.open = tape;
+        Some(rank)
+    }
+
+    pub fn tapes(&self) -> impl Iterator<Item = &Tape> {
+        std::iter::once(&self.open).chain(self.closed.values())
+    }
+
+    pub fn loose_bytes(&self) -> usize {
+        self.open.loose_bytes() + self.closed_bytes + self.closed.len() * BUCKET_BYTES
+    }
+}
+
+/// One batch's candidates, grouped by rank so that each group joins its bucket in one piece.
+#[derive(Default)]
+pub struct Groups {
+    /// Those from `used` on are empty, and kept for their memory.
+    groups: Vec<(Rank, Vec<u64>)>,
+    used: usize,
+    by_rank: FxHashMap<Rank, usize>,
+    /// A guess at the group of each rank, by its low bits, which nearly always saves the hashing.
+    guesses: [[u8; 8]; 8],
+}
+
+impl Groups {
+    /// Groups past these give their memory back, or a mix of costs would leave every one of them large.
+    const KEPT: usize = 16;
+
+    pub fn clear(&mut self) {
+        self.groups.truncate(Self::KEPT);
+        self.groups.iter_mut().for_each(|(_, candidates)| candidates.clear());
+        self.by_rank.clear();
+        self.used = 0;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, rank: Rank, state: &[u64], link: u64) {
+        let mut index = usize::from(*self.guess(rank));
+        if index >= self.used || self.groups[index].0 != rank {
+            index = self.find(rank);
+        }
+        let candidates = &mut self.groups[index].1;
+        candidates.extend_from_slice(state);
+        candidates.push(link);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Rank, &[u64])> {
+        self.groups[..self.used].iter().map(|(rank, candidates)| (*rank, &candidates[..]))
+    }
+
+    #[inline(always)]
+    fn guess(&mut self, rank: Rank) -> &mut u8 {
+        &mut self.guesses[rank.total as usize % 8][rank.paid as usize % 8]
+    }
+
+    fn find(&mut self, rank: Rank) -> usize {
+        let index = *self.by_rank.entry(rank).or_insert(self.used);
+        if index == self.groups.len() {
+            self.groups.push((rank, Vec::new()));
+        }
+        self.groups[index].0 = rank;
+        self.used = self.used.max(index + 1);
+        *self.guess(rank) = index as u8;
+        index
+    }
+}

@@ -1,0 +1,126 @@
+//! Entries of any length, stored end to end. A slot holds the top half of an entry's hash, and then
+//! its number counted from 1.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use super::key::Packing;
+use super::slots::{Slots, View, offset};
+use crate::search::bank::{Account, Halt, SharedBlock};
+use crate::search::block::{BLOCK_WORDS, prefetch};
+use crate::search::budget::Cutoff;
+
+const GROUP: usize = 64;
+const NUMBER: u64 = u32::MAX as u64;
+/// Half a hash can address twice this many slots.
+const MOST_ENTRIES: usize = (1 << 31) - 1;
+
+pub struct Arena {
+    blocks: Vec<SharedBlock>,
+    words: usize,
+    entries: AtomicUsize,
+}
+
+impl Arena {
+    pub fn new(words: usize) -> Self {
+        Self { blocks: Vec::new(), words, entries: AtomicUsize::new(0) }
+    }
+
+    pub fn reserve(&mut self, incoming: usize, account: &Account) -> Result<(), Halt> {
+        let entries = *self.entries.get_mut() + incoming;
+        if entries > MOST_ENTRIES {
+            return Err(Cutoff::Memory.into());
+        }
+        let missing = (entries * self.words).div_ceil(BLOCK_WORDS).saturating_sub(self.blocks.len());
+        if missing > 0 {
+            self.blocks.extend(account.blocks(missing)?.into_iter().map(SharedBlock::new));
+        }
+        Ok(())
+    }
+
+    pub fn look_up<const INSERT: bool>(
+        &self,
+        slots: &Slots,
+        packing: Packing,
+        rows: &[u64],
+        fresh: &mut [u8],
+    ) {
+        let (view, mut hashes, mut added) = (slots.view(), [0; GROUP], 0);
+        for (rows, fresh) in rows.chunks(GROUP * self.words).zip(fresh.chunks_mut(GROUP)) {
+            for (state, hash) in rows.chunks_exact(self.words).zip(&mut hashes) {
+                *hash = packing.hash_state(state) & !NUMBER;
+                prefetch(view.word(view.home::<1>(*hash)));
+            }
+            for hash in &hashes[..fresh.len()] {
+                if let (_, Some(first)) = self.candidate(view, *hash, &mut 0) {
+                    prefetch(self.word(first));
+                    prefetch(self.word(first + self.words - 1));
+                }
+            }
+            for ((state, hash), fresh) in rows.chunks_exact(self.words).zip(hashes).zip(fresh) {
+                *fresh = self.settle::<INSERT>(view, packing, state, hash, &mut added).into();
+            }
+        }
+        slots.count(added);
+    }
+
+    /// Whether the state is new.
+    #[inline(always)]
+    fn settle<const INSERT: bool>(
+        &self,
+        view: View,
+        packing: Packing,
+        state: &[u64],
+        hash: u64,
+        added: &mut usize,
+    ) -> bool {
+        let (entry, mut step) = (packing.entry(state[0]), 0);
+        loop {
+            let (slot, first) = self.candidate(view, hash, &mut step);
+            let Some(first) = first else {
+                if INSERT {
+                    slot.store(hash | self.push(entry, &state[1..]), Relaxed);
+                    *added += 1;
+                }
+                return true;
+            };
+            let old = self.word(first).load(Relaxed);
+            let same = |(word, at): (&u64, usize)| self.word(at).load(Relaxed) == *word;
+            if old ^ entry <= packing.mask && state[1..].iter().zip(first + 1..).all(same) {
+                if INSERT {
+                    self.word(first).store(old | entry, Relaxed);
+                }
+                return old | entry != old;
+            }
+        }
+    }
+
+    /// The next slot that is free, or that has this hash and then also where its entry starts.
+    #[inline(always)]
+    fn candidate<'a>(&self, view: View<'a>, hash: u64, step: &mut usize) -> (&'a AtomicU64, Option<usize>) {
+        loop {
+            let slot = view.word(view.home::<1>(hash) ^ offset::<1>(*step));
+            *step += 1;
+            match slot.load(Relaxed) {
+                0 => return (slot, None),
+                held if held ^ hash <= NUMBER => {
+                    return (slot, Some(((held ^ hash) as usize - 1) * self.words));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn push(&self, first: u64, rest: &[u64]) -> u64 {
+        let number = self.entries.fetch_add(1, Relaxed);
+        let at = number * self.words;
+        self.word(at).store(first, Relaxed);
+        rest.iter().zip(at + 1..).for_each(|(word, at)| self.word(at).store(*word, Relaxed));
+        number as u64 + 1
+    }
+
+    #[inline(always)]
+    fn word(&self, at: usize) -> &AtomicU64 {
+        self.blocks[at / BLOCK_WORDS].word(at)
+    }
+}
