@@ -13,6 +13,7 @@ mod program;
 mod puzzle;
 mod search;
 mod source;
+mod syntax;
 
 pub use check::Files;
 pub use diagnostic::{Diagnostic, nearest, printable};

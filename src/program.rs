@@ -1,5 +1,7 @@
 //! A checked program: `extends`, `use` and `override` are applied, and every name is resolved.
 
+use rustc_hash::FxHashMap;
+
 use crate::source::{Sources, Span};
 
 /// Indices into the lists of a [`Program`].
@@ -36,6 +38,24 @@ pub struct Program {
     pub goals: Vec<Expr>,
     pub judge: Option<Block>,
     pub levels: Vec<LevelSource>,
+    /// Kept for the settings that packs and the command line bring later.
+    pub names: Names,
+}
+
+/// The names of kinds, params, vars, rules and defs.
+#[derive(Debug, Default)]
+pub struct Names {
+    pub authors: FxHashMap<String, Definition>,
+    pub standard: FxHashMap<String, Definition>,
+}
+
+#[derive(Debug)]
+pub struct Definition {
+    /// A `Kind`, `Param`, `Var` or `Function`.
+    pub meaning: ExprKind,
+    pub span: Span,
+    /// A bit for each file in which it hides a standard or built-in name.
+    pub hides_in: u64,
 }
 
 #[derive(Debug)]
@@ -80,6 +100,7 @@ pub enum Domain {
 
 #[derive(Debug)]
 pub struct Fence {
+    pub span: Span,
     pub name: String,
     pub glyphs: Vec<char>,
     /// Locals 1 and 2 are `mover` and `heading`, as in [`Solid::If`].

@@ -1,7 +1,25 @@
 //! From source text to a checked [`Program`].
+//!
+//! `load` parses a file and those it names, `merge` applies `override`, `resolve` binds every name,
+//! `types` checks how values are used, and `lints` looks for likely slips.
 
+pub mod builtins;
+mod findings;
+mod glyphs;
+pub mod index;
+mod load;
+mod merge;
+mod resolve;
+
+use std::sync::Arc;
+
+use self::findings::Findings;
+use self::index::Index;
+use crate::bundled;
 use crate::diagnostic::Diagnostic;
 use crate::program::{Program, Setting};
+use crate::source::{Place, SourceFile};
+use crate::syntax;
 
 /// Where the files that a puzzle names come from. The library itself reads none.
 pub trait Files {
@@ -9,16 +27,71 @@ pub trait Files {
     fn read(&self, from: &str, path: &str) -> Result<(String, String), String>;
 }
 
+/// For a puzzle that names no file but bundled games.
+pub struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _from: &str, _path: &str) -> Result<(String, String), String> {
+        Err("there are no other files here".into())
+    }
+}
+
 /// The program with its warnings, or all its errors and warnings.
-pub fn check(
-    _name: &str,
-    _text: &str,
-    _files: &dyn Files,
-) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
-    todo!("SCAFFOLD")
+pub type Checked = Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>>;
+
+/// Checks the puzzle in `text`, which becomes file 0 of the program's sources.
+pub fn check(name: &str, text: &str, files: &dyn Files) -> Checked {
+    analyze(SourceFile::new(name, text), files).into_checked()
+}
+
+/// Checks the bundled game called `name`, if there is one. No file can stand in for one that it extends.
+pub fn check_bundled(name: &str) -> Option<Checked> {
+    let file = SourceFile::built_in(load::bundled_name(name), bundled::game(name)?);
+    Some(analyze(file, &NoFiles).into_checked())
+}
+
+/// All that is known of a file, however wrong it is. With errors, the program is fit only for looking at.
+pub struct Analysis {
+    pub program: Program,
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+impl Analysis {
+    pub fn into_checked(self) -> Checked {
+        let is_sound = self.diagnostics.iter().all(|diagnostic| diagnostic.is_warning);
+        if is_sound { Ok((self.program, self.diagnostics)) } else { Err(self.diagnostics) }
+    }
+}
+
+pub fn analyze(root: SourceFile, files: &dyn Files) -> Analysis {
+    let loaded = load::load(root, files);
+    let mut findings = Findings::after(&loaded);
+    let merged = merge::merge(&loaded.modules, &mut findings);
+    let (program, index) = resolve::resolve(merged, &mut findings);
+    Analysis { program, diagnostics: findings.finish(), index }
 }
 
 /// Reads `P = V, ...` from a pack or the command line. Errors point into `place`.
-pub fn settings(_program: &Program, _place: &crate::source::Place) -> Result<Vec<Setting>, Diagnostic> {
-    todo!("SCAFFOLD")
+pub fn settings(program: &Program, place: &Place) -> Result<Vec<Setting>, Diagnostic> {
+    let mut sources = program.sources.clone();
+    sources.files.push(Arc::clone(&place.file));
+    let written = syntax::parse_settings(place, program.sources.files.len() as u32)?;
+    let mut findings = Findings::new(sources);
+    resolve::settings(program, &written, false, &mut findings);
+    // The program does not hold the text of `place`, so what it keeps must point at the params.
+    let settings = resolve::settings(program, &written, true, &mut findings);
+    findings.finish().into_iter().next().map_or(Ok(settings), Err)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn bundled_games_check_without_warnings() {
+        for (name, _) in crate::bundled::GAMES {
+            let found =
+                super::check_bundled(name).unwrap().map_or_else(|errors| errors, |(_, warnings)| warnings);
+            assert!(found.is_empty(), "{}", found[0].render(false));
+        }
+    }
 }

@@ -1,0 +1,107 @@
+//! From text to a syntax tree, by the grammar in `grammar/puzzle.pest`.
+
+mod builder;
+mod declarations;
+mod expressions;
+mod mistakes;
+mod slips;
+mod statements;
+pub mod tree;
+
+use std::sync::Arc;
+
+use pest::Parser as _;
+
+use self::builder::Builder;
+use self::grammar::{Grammar, Rule};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Place, SourceFile, Span};
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/puzzle.pest"]
+    pub struct Grammar;
+}
+
+type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+/// The size of a `.pz` file, in bytes.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+/// The size of one declaration in bytes, not counting a level's map.
+const MAX_DECLARATION_SIZE: usize = 256 << 10;
+/// Blocks and brackets inside one another. The grammar's `too_deep` enforces it.
+const MAX_NESTING: usize = 48;
+/// The height of the tree: chained operators and `else if`s, with all that they are nested in.
+const MAX_CHAIN: usize = 200;
+/// After this many, the rest of a file is not read.
+const MAX_MISTAKES: usize = 20;
+
+/// The words that open a declaration.
+pub const DECLARATION_WORDS: [&str; 21] = [
+    "puzzle", "use", "board", "tile", "piece", "fence", "glyph", "param", "var", "def", "rule", "move",
+    "when", "start", "after", "goal", "endless", "level", "levels", "judge", "override",
+];
+
+/// The words that cannot be names.
+pub const RESERVED_WORDS: [&str; 28] = [
+    "and", "at", "break", "by", "else", "false", "for", "if", "in", "is", "let", "lose", "not", "on", "or",
+    "pick", "remove", "repeat", "require", "return", "set", "spawn", "then", "true", "var", "where", "while",
+    "win",
+];
+
+/// What could be read of a file, and its syntax errors.
+#[derive(Debug, Default)]
+pub struct Parsed {
+    pub declarations: Vec<tree::Declaration>,
+    pub errors: Vec<Diagnostic>,
+    /// Each declaration with a mistake, with what was skipped after it.
+    pub unread: Vec<Span>,
+    /// The file is too large, or has too many mistakes, to be read to its end.
+    pub stopped_early: bool,
+}
+
+/// Reads a file whose spans will carry the number `index`. After a declaration with a mistake, it goes
+/// on from the next line that opens another.
+pub fn parse(file: &Arc<SourceFile>, index: u32) -> Parsed {
+    let mut parsed = Parsed::default();
+    if file.text.len() > MAX_FILE_SIZE {
+        let message = format!("{} is larger than the limit of {} MB", file.name, MAX_FILE_SIZE >> 20);
+        parsed
+            .errors
+            .push(Diagnostic::error(message).help("keep large levels in a pack: `levels \"pack.txt\"`"));
+        return Parsed { stopped_early: true, ..parsed };
+    }
+    let mut offset = 0;
+    while offset < file.text.len() && parsed.errors.len() < MAX_MISTAKES {
+        offset = parsed.read_declaration(file, index, offset);
+    }
+    Parsed { stopped_early: offset < file.text.len(), ..parsed }
+}
+
+impl Parsed {
+    /// Returns where the next one may start.
+    fn read_declaration(&mut self, file: &Arc<SourceFile>, index: u32, offset: usize) -> usize {
+        let (builder, text) = (Builder::new(file, index, offset), &file.text);
+        let end = builder.run(Rule::item, &text[offset..]).map_or(text.len(), |item| {
+            self.declarations.extend(builder.item(&item));
+            builder.resume_after(&item)
+        });
+        if let Some(mistake) = builder.into_mistake() {
+            self.errors.push(mistake);
+            self.unread.push(Span { file: index, start: offset as u32, end: end as u32 });
+        }
+        end
+    }
+}
+
+/// Reads `P = V, ...`. The spans count from the start of `place.file`, as file number `index`.
+pub fn parse_settings(place: &Place, index: u32) -> Result<Vec<tree::Setting>, Diagnostic> {
+    let builder = Builder::new(&place.file, index, place.range.start);
+    let settings =
+        builder.run(Rule::settings, place.text()).map_or(Vec::new(), |pair| builder.settings(&pair));
+    builder.into_mistake().map_or(Ok(settings), Err)
+}
+
+fn run_grammar(rule: Rule, text: &str) -> Option<Pair<'_>> {
+    Grammar::parse(rule, text).ok()?.next()
+}
