@@ -53,7 +53,7 @@ pub fn load(root: SourceFile, files: &dyn Files) -> Loaded {
     loader.loaded
 }
 
-pub fn bundled_name(game: &str) -> String {
+fn bundled_name(game: &str) -> String {
     format!("{} (bundled)", game.strip_suffix(".pz").unwrap_or(game))
 }
 

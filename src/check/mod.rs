@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 use self::findings::Findings;
 use self::index::Index;
-use crate::bundled;
 use crate::diagnostic::Diagnostic;
 use crate::program::{Program, Setting};
 use crate::source::{Place, SourceFile};
@@ -27,27 +26,12 @@ pub trait Files {
     fn read(&self, from: &str, path: &str) -> Result<(String, String), String>;
 }
 
-/// For a puzzle that names no file but bundled games.
-pub struct NoFiles;
-
-impl Files for NoFiles {
-    fn read(&self, _from: &str, _path: &str) -> Result<(String, String), String> {
-        Err("there are no other files here".into())
-    }
-}
-
 /// The program with its warnings, or all its errors and warnings.
 pub type Checked = Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>>;
 
 /// Checks the puzzle in `text`, which becomes file 0 of the program's sources.
 pub fn check(name: &str, text: &str, files: &dyn Files) -> Checked {
     analyze(SourceFile::new(name, text), files).into_checked()
-}
-
-/// Checks the bundled game called `name`, if there is one. No file can stand in for one that it extends.
-pub fn check_bundled(name: &str) -> Option<Checked> {
-    let file = SourceFile::built_in(load::bundled_name(name), bundled::game(name)?);
-    Some(analyze(file, &NoFiles).into_checked())
 }
 
 /// All that is known of a file, however wrong it is. With errors, the program is fit only for looking at.
@@ -88,9 +72,9 @@ pub fn settings(program: &Program, place: &Place) -> Result<Vec<Setting>, Diagno
 mod tests {
     #[test]
     fn bundled_games_check_without_warnings() {
-        for (name, _) in crate::bundled::GAMES {
-            let found =
-                super::check_bundled(name).unwrap().map_or_else(|errors| errors, |(_, warnings)| warnings);
+        for (name, text) in crate::bundled::GAMES {
+            let found = super::check(name, text, &crate::NoFiles)
+                .map_or_else(|errors| errors, |(_, warnings)| warnings);
             assert!(found.is_empty(), "{}", found[0].render(false));
         }
     }

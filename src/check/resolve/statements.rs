@@ -131,7 +131,8 @@ impl Resolver<'_> {
                 return None;
             }
             ExprKind::Local(_) => match &written.kind {
-                WrittenExpr::Name(name) if matches!(self.find(&name.text), Some(Binding::Local(local)) if local.mutable) => {
+                WrittenExpr::Name(name) if matches!(self.find(&name.text), Some(Binding::Local(local)) if local.mutable) =>
+                {
                     return None;
                 }
                 _ => "only a local declared with `var` can change",
