@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
@@ -40,9 +40,6 @@ pub trait Task: Sync {
     /// Runs on any thread, beside other jobs.
     fn work(&self, job: &Self::Job, options: &SolveOptions) -> Self::Result;
 
-    /// Such a job is run again with the memory to itself, if it had to share.
-    fn ran_out_of_memory(&self, result: &Self::Result) -> bool;
-
     /// Prints the result. It is called for one job at a time, in order.
     fn report(&self, job: &Self::Job, result: Self::Result) -> Exit;
 }
@@ -57,8 +54,6 @@ pub fn run<T: Task>(task: &T, jobs: &[T::Job], threads: usize, options: &SolveOp
         workers: threads.min(jobs.len()),
         searches: Searches::on_terminal(),
         started: AtomicUsize::new(0),
-        running: AtomicUsize::new(0),
-        memory: RwLock::new(()),
         queue: Mutex::new(Queue { reported: 0, waiting: BTreeMap::new(), exit: Exit::Done }),
     };
     run.until_done();
@@ -77,9 +72,6 @@ struct Run<'a, T: Task> {
     workers: usize,
     searches: Option<Searches>,
     started: AtomicUsize,
-    running: AtomicUsize,
-    /// Held for reading by jobs that share the memory, and for writing by one that has it all.
-    memory: RwLock<()>,
     queue: Mutex<Queue<T::Result>>,
 }
 
@@ -110,26 +102,14 @@ impl<T: Task> Run<'_, T> {
     }
 
     fn take_jobs(&self) {
+        let _core = self.options.budget.occupy();
         while !self.options.budget.cancel.load(Ordering::Relaxed) {
             let index = self.started.fetch_add(1, Ordering::Relaxed);
             if index >= self.jobs.len() {
                 return;
             }
-            self.deliver(index, self.work_with_enough_memory(index));
+            self.deliver(index, self.work(index));
         }
-    }
-
-    fn work_with_enough_memory(&self, index: usize) -> T::Result {
-        let shared = self.memory.read().unwrap_or_else(PoisonError::into_inner);
-        self.running.fetch_add(1, Ordering::Relaxed);
-        let result = self.work(index);
-        let had_company = self.running.fetch_sub(1, Ordering::Relaxed) > 1;
-        drop(shared);
-        if !had_company || !self.task.ran_out_of_memory(&result) {
-            return result;
-        }
-        let _alone = self.memory.write().unwrap_or_else(PoisonError::into_inner);
-        if self.options.budget.cancel.load(Ordering::Relaxed) { result } else { self.work(index) }
     }
 
     fn work(&self, index: usize) -> T::Result {

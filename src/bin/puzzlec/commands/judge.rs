@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use puzzlec::{Cutoff, Outcome, Question, SolveOptions};
+use puzzlec::{Outcome, Question, SolveOptions};
 
 use crate::exit::{Exit, Failure};
 use crate::input::{self, GameArgs, SetArgs};
@@ -51,10 +51,6 @@ impl Task for Judge {
     fn work(&self, (_, question): &Self::Job, options: &SolveOptions) -> Self::Result {
         let (found, line) = question.answer(options);
         line.ok_or(found.outcome)
-    }
-
-    fn ran_out_of_memory(&self, result: &Self::Result) -> bool {
-        matches!(result, Err(Outcome::Cut { cutoff: Cutoff::Memory, .. }))
     }
 
     fn report(&self, job: &Self::Job, result: Self::Result) -> Exit {

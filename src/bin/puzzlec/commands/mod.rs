@@ -4,6 +4,8 @@ mod check;
 mod completions;
 mod games;
 mod judge;
+mod new;
+mod replay;
 mod solve;
 
 use crate::exit::{Exit, Failure};
@@ -16,6 +18,10 @@ pub enum Command {
     Judge(judge::Args),
     /// Report every error and warning, without searching
     Check(check::Args),
+    /// Play the given moves, and say whether they solve the level
+    Replay(replay::Args),
+    /// Write a working puzzle file to start from
+    New(new::Args),
     /// List the bundled games
     Games(games::Args),
     /// Print the completion script for a shell
@@ -28,6 +34,8 @@ impl Command {
             Self::Solve(args) => solve::run(&args),
             Self::Judge(args) => judge::run(&args),
             Self::Check(args) => check::run(&args),
+            Self::Replay(args) => replay::run(&args),
+            Self::New(args) => new::run(&args),
             Self::Games(args) => games::run(&args),
             Self::Completions(args) => completions::run(&args),
         }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use puzzlec::{Cutoff, Instance, Outcome, Puzzle, Solution, SolveOptions, printable};
+use puzzlec::{Budget, Instance, Outcome, Puzzle, Solution, SolveOptions, printable};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
@@ -40,7 +40,6 @@ struct Solve<'a> {
 struct Answer {
     text: String,
     exit: Exit,
-    is_out_of_memory: bool,
 }
 
 #[derive(Serialize)]
@@ -64,7 +63,7 @@ impl Task for Solve<'_> {
         let instance =
             level.level().and_then(|level| Instance::new(&self.puzzle, &level)).map_err(Fault::from)?;
         let found = instance.solve(instance.start(), options);
-        let (states, seconds) = (found.states, started.elapsed().as_micros() as f64 / 1e6);
+        let (states, seconds) = (found.states, Budget::time_spent(started).as_micros() as f64 / 1e6);
         let (status, exit) = match &found.outcome {
             Outcome::Solved(Solution { cost, steps }) => {
                 let moves = steps.iter().map(|step| step.label.as_str()).collect();
@@ -80,12 +79,7 @@ impl Task for Solve<'_> {
             true => report::json_line(level, status),
             false => format!("{}: {}", level.caption(), self.describe(&instance, &found.outcome)),
         };
-        let is_out_of_memory = matches!(found.outcome, Outcome::Cut { cutoff: Cutoff::Memory, .. });
-        Ok(Answer { text, exit, is_out_of_memory })
-    }
-
-    fn ran_out_of_memory(&self, result: &Self::Result) -> bool {
-        result.as_ref().is_ok_and(|answer| answer.is_out_of_memory)
+        Ok(Answer { text, exit })
     }
 
     fn report(&self, level: &Chosen, result: Self::Result) -> Exit {
