@@ -48,10 +48,7 @@ impl Alphabet {
 
     /// Corners mean nothing, so a piece there would be lost.
     pub fn is_corner(&self, c: char) -> bool {
-        matches!(c, '+' | '.' | '*' | 'o' | '·') && !self.pieces.contains(c)
-            || c == '+'
-            || self.is_fence(c)
-            || self.is_cell(c) && !self.pieces.contains(c)
+        c == '+' || self.is_fence(c) || (self.is_cell(c) || ".·".contains(c)) && !self.pieces.contains(c)
     }
 
     /// Whether `c` has a place anywhere in a map.

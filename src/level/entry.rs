@@ -76,7 +76,11 @@ impl Shelf {
 
     pub(super) fn unknown_glyph(&self, at: usize, c: char) -> Diagnostic {
         let message = format!("{} is not a glyph of {}", quoted(c), self.program.title);
-        self.error(at..at + c.len_utf8(), message).help(format!("its glyphs are {}", self.alphabet.listing()))
+        let is_pack = !self.program.sources.files.iter().any(|file| Arc::ptr_eq(file, &self.file));
+        let cure =
+            if is_pack && c.is_alphanumeric() { "\nif this line is a title, start it with `; `" } else { "" };
+        self.error(at..at + c.len_utf8(), message)
+            .help(format!("its glyphs are {}{cure}", self.alphabet.listing()))
     }
 
     /// Refuses a map of more than [`MAX_CELLS`].

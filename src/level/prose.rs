@@ -30,6 +30,9 @@ impl Neighbours<'_> {
 
 /// Whether `text`, which is trimmed and has characters that are not glyphs, is meant as a row.
 pub fn is_mistyped_row(alphabet: &Alphabet, text: &str, around: Neighbours) -> bool {
+    if !around.any() && is_numbering(text) {
+        return false;
+    }
     let tally = Tally::of(alphabet, text);
     if tally.unknown <= 1 && tally.glyphs > 0 {
         return true;
@@ -110,6 +113,11 @@ fn fits_as_row(alphabet: &Alphabet, text: &str, tally: &Tally) -> bool {
         || tally.marks > 0 && !has_word(text)
         || text.chars().all(in_some_case) && !is_capitalised(text)
         || is_one_character(text)
+}
+
+/// `#12` or `12.`
+fn is_numbering(text: &str) -> bool {
+    text.strip_prefix('#').or(text.strip_suffix('.')).is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 fn is_one_character(text: &str) -> bool {
