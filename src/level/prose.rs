@@ -30,7 +30,7 @@ impl Neighbours<'_> {
 
 /// Whether `text`, which is trimmed and has characters that are not glyphs, is meant as a row.
 pub fn is_mistyped_row(alphabet: &Alphabet, text: &str, around: Neighbours) -> bool {
-    if !around.any() && is_numbering(text) {
+    if alphabet.is_xsb && !around.any() && is_numbering(text) {
         return false;
     }
     let tally = Tally::of(alphabet, text);
@@ -115,7 +115,7 @@ fn fits_as_row(alphabet: &Alphabet, text: &str, tally: &Tally) -> bool {
         || is_one_character(text)
 }
 
-/// `#12` or `12.`
+/// `#12` or `12.`, which no XSB level of one row looks like.
 fn is_numbering(text: &str) -> bool {
     text.strip_prefix('#').or(text.strip_suffix('.')).is_some_and(|number| number.parse::<u32>().is_ok())
 }
