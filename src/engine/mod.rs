@@ -72,6 +72,8 @@ pub struct Event {
     pub rules: Vec<String>,
     /// The statement, or the author's own call if the statement is in a standard rule.
     pub place: Place,
+    /// If it moved a piece: that piece's [`PieceView::id`], and its new first cell.
+    pub moved: Option<(usize, (usize, usize))>,
 }
 
 /// A position in plain terms, for drawing.

@@ -14,7 +14,7 @@ use crate::progress::Searches;
 use crate::{limits, output};
 
 /// Lowering recurses through inlined rules. Only the part of a stack that is used costs memory.
-const STACK_BYTES: usize = 256 << 20;
+pub const STACK_BYTES: usize = 256 << 20;
 /// How often results and progress are shown.
 const TICK: Duration = Duration::from_millis(25);
 

@@ -1,0 +1,241 @@
+//! Writes a scene as SVG.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::color::{Color, WALL, WHITE};
+use super::{CELL, Figure, Scene, Sprite, Text, bounding_box};
+use crate::diagnostic::printable;
+
+const MARGIN: f32 = 25.0;
+const GOAL_GAP: f32 = 50.0;
+const GOAL_CAPTION: f32 = 50.0;
+/// How far a fence or an outline may reach beyond its cell.
+const OVERHANG: f32 = 25.0;
+
+/// A rectangle of a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub left: f32,
+    pub top: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+/// Gives the outline of some text as path data, for a renderer that has no fonts.
+pub type Lettering<'a> = &'a (dyn Fn(&Text) -> String + Sync);
+
+#[derive(Clone, Copy)]
+pub struct SvgOptions<'a> {
+    /// Pixels to the side of a cell.
+    pub cell_pixels: f32,
+    pub background: Option<Color>,
+    /// Draws only this part.
+    pub area: Option<Area>,
+    pub lettering: Option<Lettering<'a>>,
+}
+
+impl Default for SvgOptions<'_> {
+    fn default() -> Self {
+        Self { cell_pixels: 48.0, background: Some(WHITE), area: None, lettering: None }
+    }
+}
+
+impl Area {
+    fn new(left: f32, top: f32, width: f32, height: f32) -> Self {
+        Self { left, top, right: left + width, bottom: top + height }
+    }
+
+    pub(super) fn around_cell(row: usize, col: usize) -> Self {
+        Self::new(col as f32 * CELL, row as f32 * CELL, CELL, CELL).grown(OVERHANG)
+    }
+
+    pub(super) fn around_sprite(sprite: &Sprite) -> Self {
+        let ((_, (rows, cols)), side) = (bounding_box(&sprite.cells), CELL * sprite.scale);
+        Self::new(sprite.x, sprite.y, cols as f32 * side, rows as f32 * side).grown(OVERHANG)
+    }
+
+    pub fn width(self) -> f32 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f32 {
+        self.bottom - self.top
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
+    }
+
+    fn grown(self, by: f32) -> Self {
+        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+    }
+
+    fn meets(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+}
+
+impl Scene {
+    /// The whole picture: the board, whose corner is at 0, 0, then the goal and a margin.
+    pub fn area(&self) -> Area {
+        self.goal_area().into_iter().fold(self.board_area(), Area::union).grown(MARGIN)
+    }
+
+    /// Each piece is a `use` element, with its id in `data-piece` and its place in `transform`.
+    pub fn to_svg(&self, options: &SvgOptions) -> String {
+        Svg { scene: self, options, area: options.area.unwrap_or_else(|| self.area()) }.to_string()
+    }
+
+    fn board_area(&self) -> Area {
+        Area::new(0.0, 0.0, self.cols as f32 * CELL, self.rows as f32 * CELL)
+    }
+
+    /// The goal stands to the right at half size, under its caption.
+    fn goal_area(&self) -> Option<Area> {
+        let goal = self.goal.as_ref()?.board_area();
+        let width = (goal.width() / 2.0).max(CELL);
+        Some(Area::new(self.board_area().right + GOAL_GAP, 0.0, width, GOAL_CAPTION + goal.height() / 2.0))
+    }
+}
+
+struct Svg<'a> {
+    scene: &'a Scene,
+    options: &'a SvgOptions<'a>,
+    area: Area,
+}
+
+impl Display for Svg<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let (Area { left, top, .. }, width, height) = (self.area, self.area.width(), self.area.height());
+        let [pixels_wide, pixels_high] =
+            [width, height].map(|side| (side * self.options.cell_pixels / CELL).round());
+        writeln!(
+            out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{pixels_wide}\" height=\"{pixels_high}\" \
+             viewBox=\"{left} {top} {width} {height}\" stroke-linecap=\"round\" stroke-linejoin=\"round\" \
+             font-family=\"system-ui, sans-serif\" font-weight=\"bold\" text-anchor=\"middle\">"
+        )?;
+        if let Some(fill) = self.options.background {
+            writeln!(out, r#"<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{fill}"/>"#)?;
+        }
+        self.board(out, self.scene, "s", self.area)?;
+        if let Some((goal, area)) = self.scene.goal.as_ref().zip(self.scene.goal_area()) {
+            self.goal(out, goal, area)?;
+        }
+        writeln!(out, "</svg>")
+    }
+}
+
+impl Svg<'_> {
+    fn goal(&self, out: &mut Formatter, goal: &Scene, area: Area) -> fmt::Result {
+        if !area.grown(OVERHANG).meets(self.area) {
+            return Ok(());
+        }
+        let x = area.left + area.width() / 2.0;
+        self.text(out, &Text { text: "goal".into(), x, y: 20.0, size: 30.0, fill: WALL.mix(WHITE, 0.25) })?;
+        let left = x - goal.board_area().width() / 4.0;
+        writeln!(out, "\n<g transform=\"translate({left} {GOAL_CAPTION}) scale(0.5)\">")?;
+        self.board(out, goal, "g", goal.board_area())?;
+        writeln!(out, "</g>")
+    }
+
+    /// The ids of the styles begin with `prefix`.
+    fn board(&self, out: &mut Formatter, scene: &Scene, prefix: &str, area: Area) -> fmt::Result {
+        self.styles(out, scene, prefix)?;
+        let tiles = scene.tiles.iter().enumerate();
+        let tiles =
+            tiles.filter_map(|(index, &style)| Some(((index / scene.cols, index % scene.cols), style?)));
+        let fences = scene.fences.iter().map(|fence| (fence.cell, fence.style));
+        for ((row, col), style) in
+            tiles.chain(fences).filter(|&((row, col), _)| Area::around_cell(row, col).meets(area))
+        {
+            writeln!(
+                out,
+                r##"<use href="#{prefix}{style}" x="{}" y="{}"/>"##,
+                col as f32 * CELL,
+                row as f32 * CELL
+            )?;
+        }
+        for sprite in scene.pieces.iter().filter(|sprite| Area::around_sprite(sprite).meets(area)) {
+            let Sprite { id, style, x, y, scale, .. } = sprite;
+            write!(out, r##"<use href="#{prefix}{style}" transform="translate({x} {y}) scale({scale})""##)?;
+            if std::ptr::eq(scene, self.scene) {
+                writeln!(out, r#" data-piece="{id}"/>"#)?
+            } else {
+                writeln!(out, "/>")?
+            }
+        }
+        Ok(())
+    }
+
+    fn styles(&self, out: &mut Formatter, scene: &Scene, prefix: &str) -> fmt::Result {
+        let mut is_tile = vec![false; scene.styles.len()];
+        scene.tiles.iter().flatten().for_each(|&style| is_tile[style] = true);
+        writeln!(out, "<defs>")?;
+        for (index, style) in scene.styles.iter().enumerate() {
+            write!(out, r#"<g id="{prefix}{index}"><title>{}</title>"#, escaped(&style.name))?;
+            if is_tile[index] {
+                // Smoothed edges would leave seams between tiles.
+                write!(
+                    out,
+                    r#"<path d="M0 0h100v100H0z" fill="{}" shape-rendering="crispEdges"/>"#,
+                    style.color
+                )?;
+            }
+            style.figures.iter().try_for_each(|figure| self.figure(out, figure))?;
+            writeln!(out, "</g>")?;
+        }
+        writeln!(out, "</defs>")
+    }
+
+    fn figure(&self, out: &mut Formatter, figure: &Figure) -> fmt::Result {
+        match figure {
+            Figure::Path { data, fill, stroke, width } => path(out, data, *fill, *stroke, *width),
+            Figure::Text(text) => self.text(out, text),
+        }
+    }
+
+    fn text(&self, out: &mut Formatter, text: &Text) -> fmt::Result {
+        let &Text { x, y, size, fill, .. } = text;
+        match self.options.lettering {
+            Some(outline) => path(
+                out,
+                &outline(text),
+                Some(fill),
+                Some(fill),
+                size / if text.text.is_ascii() { 16.0 } else { 50.0 },
+            ),
+            None => {
+                let text = escaped(&text.text);
+                write!(
+                    out,
+                    r#"<text x="{x}" y="{y}" dy=".35em" font-size="{size}" fill="{fill}">{text}</text>"#
+                )
+            }
+        }
+    }
+}
+
+fn path(
+    out: &mut Formatter,
+    data: &str,
+    fill: Option<Color>,
+    stroke: Option<Color>,
+    width: f32,
+) -> fmt::Result {
+    let fill = fill.map_or("none".into(), |fill| fill.to_string());
+    write!(out, r#"<path d="{}" fill="{fill}""#, escaped(data))?;
+    if let Some(stroke) = stroke {
+        write!(out, r#" stroke="{stroke}" stroke-width="{width}""#)?;
+    }
+    write!(out, "/>")
+}
+
+fn escaped(text: &str) -> String {
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
