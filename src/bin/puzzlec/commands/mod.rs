@@ -5,6 +5,8 @@ mod completions;
 mod games;
 mod judge;
 mod new;
+mod play;
+mod render;
 mod replay;
 mod solve;
 
@@ -20,6 +22,10 @@ pub enum Command {
     Check(check::Args),
     /// Play the given moves, and say whether they solve the level
     Replay(replay::Args),
+    /// Play in the terminal
+    Play(play::Args),
+    /// Draw a level as SVG or PNG, or its solution as an animated GIF
+    Render(render::Args),
     /// Write a working puzzle file to start from
     New(new::Args),
     /// List the bundled games
@@ -35,6 +41,8 @@ impl Command {
             Self::Judge(args) => judge::run(&args),
             Self::Check(args) => check::run(&args),
             Self::Replay(args) => replay::run(&args),
+            Self::Play(args) => play::run(&args),
+            Self::Render(args) => render::run(&args),
             Self::New(args) => new::run(&args),
             Self::Games(args) => games::run(&args),
             Self::Completions(args) => completions::run(&args),

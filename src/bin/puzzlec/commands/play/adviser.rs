@@ -23,7 +23,12 @@ impl Advice {
         Self { outcome: Some(outcome), search: None, cancel: Arc::default() }
     }
 
-    pub fn seek(instance: &Instance, from: &Position, options: &SolveOptions, max_states: Option<u64>) -> Self {
+    pub fn seek(
+        instance: &Instance,
+        from: &Position,
+        options: &SolveOptions,
+        max_states: Option<u64>,
+    ) -> Self {
         let (instance, from, cancel) = (instance.clone(), from.clone(), Arc::<AtomicBool>::default());
         let mut options = SolveOptions { max_states, ..options.clone() };
         options.budget.cancel = cancel.clone();

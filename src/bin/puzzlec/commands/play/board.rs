@@ -36,7 +36,9 @@ impl Colors {
         match self {
             Self::None => Color::Reset,
             Self::True => Color::Rgb(red, green, blue),
-            Self::Indexed if is_grey && green < 248 => Color::Indexed(232 + (green.saturating_sub(3) / 10).min(23)),
+            Self::Indexed if is_grey && green < 248 => {
+                Color::Indexed(232 + (green.saturating_sub(3) / 10).min(23))
+            }
             Self::Indexed => Color::Indexed(16 + 36 * level(red) + 6 * level(green) + level(blue)),
         }
     }
@@ -63,7 +65,8 @@ impl Window {
     /// As large as will fit, in the middle of `room`.
     pub fn fit(scene: &Scene, room: Rect, colors: Colors) -> Self {
         let fits = |&(width, height): &(u16, u16)| {
-            let is_tall_enough = height == 1 || colors != Colors::None && scene.rows * usize::from(height) < room.height.into();
+            let is_tall_enough = height == 1
+                || colors != Colors::None && scene.rows * usize::from(height) < room.height.into();
             is_tall_enough && scene.cols * usize::from(width) < room.width.into()
         };
         let mut window = Self::sized(scene, room, SIZES.into_iter().find(fits).unwrap_or(SIZES[3]));
@@ -73,8 +76,13 @@ impl Window {
     }
 
     fn sized(scene: &Scene, room: Rect, size: (u16, u16)) -> Self {
-        let span = |cells: usize, each: u16, room: u16| (cells * usize::from(each) + 1).min(room.into()) as u16;
-        let area = Rect { width: span(scene.cols, size.0, room.width), height: span(scene.rows, size.1, room.height), ..room };
+        let span =
+            |cells: usize, each: u16, room: u16| (cells * usize::from(each) + 1).min(room.into()) as u16;
+        let area = Rect {
+            width: span(scene.cols, size.0, room.width),
+            height: span(scene.rows, size.1, room.height),
+            ..room
+        };
         Self { area, size, first: (0, 0) }
     }
 
@@ -82,10 +90,18 @@ impl Window {
     pub fn scrolled(self, earlier: &Self, scene: &Scene, focus: Cell) -> Self {
         let first = |was: usize, focus: usize, shown: usize, all: usize| {
             let margin = shown / 4;
-            was.min(focus.saturating_sub(margin)).max((focus + margin + 1).saturating_sub(shown)).min(all.saturating_sub(shown))
+            was.min(focus.saturating_sub(margin))
+                .max((focus + margin + 1).saturating_sub(shown))
+                .min(all.saturating_sub(shown))
         };
         let (rows, cols) = self.shown();
-        Self { first: (first(earlier.first.0, focus.0, rows, scene.rows), first(earlier.first.1, focus.1, cols, scene.cols)), ..self }
+        Self {
+            first: (
+                first(earlier.first.0, focus.0, rows, scene.rows),
+                first(earlier.first.1, focus.1, cols, scene.cols),
+            ),
+            ..self
+        }
     }
 
     /// How many rows and columns.
@@ -103,7 +119,8 @@ impl Window {
 
     /// Where a cell starts, if it is on screen or, with a `slack` of 1, just beyond the far edges.
     fn corner(&self, (row, col): Cell, slack: usize) -> Option<(u16, u16)> {
-        let (row, col, (rows, cols)) = (row.checked_sub(self.first.0)?, col.checked_sub(self.first.1)?, self.shown());
+        let (row, col, (rows, cols)) =
+            (row.checked_sub(self.first.0)?, col.checked_sub(self.first.1)?, self.shown());
         (row < rows + slack && col < cols + slack)
             .then(|| (self.area.x + col as u16 * self.size.0, self.area.y + 1 + row as u16 * self.size.1))
     }
@@ -131,11 +148,17 @@ impl Board<'_> {
 
     fn tile(&self, buffer: &mut Buffer, cell: Cell) {
         let tile = self.scene.tiles[cell.0 * self.scene.cols + cell.1];
-        let Some((style, (x, y))) = tile.map(|style| &self.scene.styles[style]).zip(self.window.corner(cell, 0)) else { return };
+        let Some((style, (x, y))) =
+            tile.map(|style| &self.scene.styles[style]).zip(self.window.corner(cell, 0))
+        else {
+            return;
+        };
         let (width, height) = self.window.size;
         buffer.set_style(Rect { x, y, width, height }, Style::new().bg(self.colors.convert(style.color)));
         let (symbol, ink) = match style.symbol.as_str() {
-            "" if style.color.ink() == scene::Color([255; 3]) => ("#", style.color.mix(style.color.ink(), 0.1)),
+            "" if style.color.ink() == scene::Color([255; 3]) => {
+                ("#", style.color.mix(style.color.ink(), 0.1))
+            }
             "" => ("·", style.color.mix(style.color.ink(), 0.25)),
             symbol => (symbol, style.color.ink()),
         };
@@ -165,7 +188,11 @@ impl Board<'_> {
     fn fence(&self, buffer: &mut Buffer, fence: &Fence) {
         let Some((x, y)) = self.window.corner(fence.cell, 1) else { return };
         let (color, (width, height)) = (self.scene.styles[fence.style].color, self.window.size);
-        let strip = if fence.is_above { Rect { x, y: y - 1, width, height: 1 } } else { Rect { x, y, width: 1, height } };
+        let strip = if fence.is_above {
+            Rect { x, y: y - 1, width, height: 1 }
+        } else {
+            Rect { x, y, width: 1, height }
+        };
         for at in strip.intersection(self.window.area).positions() {
             match (fence.is_above, height) {
                 (true, 1) => {
@@ -193,11 +220,24 @@ impl Board<'_> {
     }
 
     /// Writes in the middle of the cell that starts at `x` and `y`.
-    fn letter(&self, buffer: &mut Buffer, (x, y): (u16, u16), text: &str, ink: scene::Color, paper: scene::Color) {
+    fn letter(
+        &self,
+        buffer: &mut Buffer,
+        (x, y): (u16, u16),
+        text: &str,
+        ink: scene::Color,
+        paper: scene::Color,
+    ) {
         let ((width, height), text) = (self.window.size, printable(text));
         let indent = (width / 2).min(width.saturating_sub(Span::raw(&*text).width() as u16));
         let style = Style::new().fg(self.colors.convert(ink)).bg(self.colors.convert(paper));
-        buffer.set_stringn(x + indent, y + (height - 1) / 2, text, (width - indent).into(), style.add_modifier(Modifier::BOLD));
+        buffer.set_stringn(
+            x + indent,
+            y + (height - 1) / 2,
+            text,
+            (width - indent).into(),
+            style.add_modifier(Modifier::BOLD),
+        );
     }
 
     /// `y` counts half lines.

@@ -82,12 +82,17 @@ impl Game {
 
     /// Whether the solver has something new to say.
     pub fn listen(&mut self) -> bool {
-        self.round.as_mut().is_ok_and(|round| round.from_start.listen() | round.from_here.as_mut().is_some_and(Advice::listen))
+        self.round.as_mut().is_ok_and(|round| {
+            round.from_start.listen() | round.from_here.as_mut().is_some_and(Advice::listen)
+        })
     }
 
     /// The player's solutions, as `replay` takes them.
     pub fn summary(&self) -> Vec<String> {
-        self.solved.iter().map(|(&index, (_, text))| format!("{}: {text}", self.levels[index].caption())).collect()
+        self.solved
+            .iter()
+            .map(|(&index, (_, text))| format!("{}: {text}", self.levels[index].caption()))
+            .collect()
     }
 
     fn open(&mut self, index: usize) {
@@ -99,7 +104,10 @@ impl Game {
         let Some(round) = self.round.as_ref().ok().filter(|round| round.is_won()) else { return };
         let (cost, steps) = (round.session.cost(), round.session.steps());
         if !steps.is_empty() && self.solved.get(&self.index).is_none_or(|&(least, _)| cost < least) {
-            self.solved.insert(self.index, (cost, format!("{}\n{}", report::cost(cost, steps), report::moves(steps))));
+            self.solved.insert(
+                self.index,
+                (cost, format!("{}\n{}", report::cost(cost, steps), report::moves(steps))),
+            );
         }
     }
 }
@@ -172,7 +180,10 @@ impl Round {
             && let Some(reached) = steps.iter().position(|step| step.position == *position)
         {
             let steps = steps[reached + 1..].to_vec();
-            return Some(Advice::known(Outcome::Solved(Solution { cost: steps.iter().map(|step| step.cost).sum(), steps })));
+            return Some(Advice::known(Outcome::Solved(Solution {
+                cost: steps.iter().map(|step| step.cost).sum(),
+                steps,
+            })));
         }
         Some(Advice::seek(instance, position, &self.options, Some(UNASKED_STATES)))
     }
@@ -209,7 +220,9 @@ impl Round {
         let have_keys = labels.iter().map(own_key).is_sorted_by(|a, b| a.is_some() && a < b);
         let page = self.page % labels.len().div_ceil(OPTION_KEYS).max(1);
         let listed = ('1'..='9').zip(labels.into_iter().enumerate().skip(page * OPTION_KEYS));
-        listed.map(|(key, (index, label))| (own_key(&label).filter(|_| have_keys).unwrap_or(key), index, label)).collect()
+        listed
+            .map(|(key, (index, label))| (own_key(&label).filter(|_| have_keys).unwrap_or(key), index, label))
+            .collect()
     }
 
     /// `3 moves, best 12`.
@@ -230,23 +243,39 @@ impl Round {
         }
         match (&self.refusal, self.advice().outcome()) {
             (Some(refusal), _) => (Mood::Bad, refusal.clone()),
-            (_, Some(Outcome::Unsolvable)) if self.from_here.is_none() => (Mood::Bad, "This level has no solution.".into()),
-            (_, Some(Outcome::Unsolvable)) => (Mood::Bad, "No win is left. Undo with u, or restart with r.".into()),
-            (_, Some(Outcome::Error(error))) => (Mood::Bad, format!("A rule goes wrong further on: {}", error.diagnostic)),
+            (_, Some(Outcome::Unsolvable)) if self.from_here.is_none() => {
+                (Mood::Bad, "This level has no solution.".into())
+            }
+            (_, Some(Outcome::Unsolvable)) => {
+                (Mood::Bad, "No win is left. Undo with u, or restart with r.".into())
+            }
+            (_, Some(Outcome::Error(error))) => {
+                (Mood::Bad, format!("A rule goes wrong further on: {}", error.diagnostic))
+            }
             _ if !self.wants_hint => (Mood::Plain, String::new()),
             (_, None) => (Mood::Plain, "Thinking ...".into()),
             (_, Some(&Outcome::Cut { cutoff, .. })) => (Mood::Bad, no_hint(cutoff)),
             (_, Some(Outcome::Solved(Solution { cost, steps }))) => {
                 let label = steps.first().map_or("", |step| &step.label);
-                (Mood::Good, format!("Hint: {label} ({} to go). Press h again to play it.", report::cost(*cost, steps)))
+                (
+                    Mood::Good,
+                    format!(
+                        "Hint: {label} ({} to go). Press h again to play it.",
+                        report::cost(*cost, steps)
+                    ),
+                )
             }
         }
     }
 
     fn praise(&self) -> String {
         let how = match self.from_start.outcome() {
-            Some(Outcome::Solved(best)) if best.cost == self.session.cost() => ", and nothing is shorter".to_owned(),
-            Some(Outcome::Solved(best)) => format!(", {} over the best", self.session.cost().saturating_sub(best.cost)),
+            Some(Outcome::Solved(best)) if best.cost == self.session.cost() => {
+                ", and nothing is shorter".to_owned()
+            }
+            Some(Outcome::Solved(best)) => {
+                format!(", {} over the best", self.session.cost().saturating_sub(best.cost))
+            }
             _ => String::new(),
         };
         format!("Solved{how}! Press Enter for the next level.")

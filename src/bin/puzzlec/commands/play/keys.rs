@@ -1,7 +1,9 @@
 //! What each key and click means.
 
 use puzzlec::play::Input;
-use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 
 use super::game::Action;
 use super::screen::Screen;
@@ -10,9 +12,9 @@ pub fn action(event: &Event, screen: &Screen) -> Option<Action> {
     match *event {
         Event::Key(key) if key.kind != KeyEventKind::Release => key_action(key),
         Event::Mouse(mouse) => match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => {
-                screen.cell_at(mouse.column, mouse.row).map(|(row, col)| Action::Input(Input::Click(row, col)))
-            }
+            MouseEventKind::Down(MouseButton::Left) => screen
+                .cell_at(mouse.column, mouse.row)
+                .map(|(row, col)| Action::Input(Input::Click(row, col))),
             MouseEventKind::Down(MouseButton::Right) => Some(Action::Input(Input::Cancel)),
             _ => None,
         },
@@ -21,12 +23,17 @@ pub fn action(event: &Event, screen: &Screen) -> Option<Action> {
 }
 
 fn key_action(key: KeyEvent) -> Option<Action> {
-    let code = if let KeyCode::Char(letter) = key.code { KeyCode::Char(letter.to_ascii_lowercase()) } else { key.code };
+    let code = if let KeyCode::Char(letter) = key.code {
+        KeyCode::Char(letter.to_ascii_lowercase())
+    } else {
+        key.code
+    };
     if key.modifiers.contains(KeyModifiers::CONTROL) {
         return matches!(code, KeyCode::Char('c' | 'd')).then_some(Action::Quit);
     }
     let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT) && !matches!(code, KeyCode::Char(_));
-    let arrow = |row, col| Action::Input(if is_shifted { Input::Cursor(row, col) } else { Input::Arrow(row, col) });
+    let arrow =
+        |row, col| Action::Input(if is_shifted { Input::Cursor(row, col) } else { Input::Arrow(row, col) });
     Some(match code {
         KeyCode::Up | KeyCode::Char('w') => arrow(-1, 0),
         KeyCode::Down | KeyCode::Char('s') => arrow(1, 0),

@@ -56,18 +56,27 @@ impl Screen {
         frame.render_widget(Paragraph::new(help).centered(), keys);
     }
 
-    fn draw_boards(&mut self, frame: &mut Frame, mut area: Rect, scene: Scene, prompt: &Prompt, hinted: &[Cell]) {
+    fn draw_boards(
+        &mut self,
+        frame: &mut Frame,
+        mut area: Rect,
+        scene: Scene,
+        prompt: &Prompt,
+        hinted: &[Cell],
+    ) {
         let goal = scene.goal.as_deref();
         let goal_width = goal.map_or(0, |goal| Window::least_width(goal).min(area.width / 3) + GOAL_GAP);
         area.width = area.width.saturating_sub(goal_width);
         self.follow(&scene, prompt);
         self.window = Window::fit(&scene, area, self.colors).scrolled(&self.window, &scene, self.focus);
-        let marks = [(hinted, ['*', '*']), (&prompt.picked, ['>', '<']), (prompt.cursor.as_slice(), ['[', ']'])];
+        let marks =
+            [(hinted, ['*', '*']), (&prompt.picked, ['>', '<']), (prompt.cursor.as_slice(), ['[', ']'])];
         Board { scene: &scene, window: &self.window, colors: self.colors }.draw(frame.buffer_mut(), &marks);
         if let Some(goal) = goal {
             let (x, y) = (self.window.area.right() + GOAL_GAP, self.window.area.y);
             let width = goal_width - GOAL_GAP;
-            let room = Rect { x, y, width, height: area.bottom().saturating_sub(y) }.intersection(frame.area());
+            let room =
+                Rect { x, y, width, height: area.bottom().saturating_sub(y) }.intersection(frame.area());
             let window = Window::smallest(goal, room);
             frame.render_widget("goal".dim(), room);
             Board { scene: goal, window: &window, colors: self.colors }.draw(frame.buffer_mut(), &[]);
@@ -101,7 +110,8 @@ fn notices(round: &Round, scene: &Scene, prompt: &Prompt) -> Vec<Line<'static>> 
         Mood::Good => notice.green().bold(),
         Mood::Bad => notice.red().bold(),
     };
-    let mut options: Vec<_> = round.options().into_iter().map(|(key, _, label)| (key.to_string(), label)).collect();
+    let mut options: Vec<_> =
+        round.options().into_iter().map(|(key, _, label)| (key.to_string(), label)).collect();
     if options.len() < prompt.options.len() {
         options.push(("0".into(), "more".into()));
     }
@@ -128,7 +138,10 @@ fn move_keys(prompt: &Prompt) -> Vec<(&'static str, &'static str)> {
 
 fn key_line(keys: &[(impl AsRef<str>, impl AsRef<str>)]) -> Line<'static> {
     let spans = keys.iter().flat_map(|(key, meaning)| {
-        [Span::from(format!(" {}", key.as_ref())).bold(), Span::from(format!(" {} ", printable(meaning.as_ref())))]
+        [
+            Span::from(format!(" {}", key.as_ref())).bold(),
+            Span::from(format!(" {} ", printable(meaning.as_ref()))),
+        ]
     });
     spans.collect()
 }

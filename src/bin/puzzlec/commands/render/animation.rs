@@ -42,7 +42,8 @@ struct Patch {
 impl Film {
     /// `None` if it was cancelled.
     pub fn gif(&self, steps: &[Step], cancel: &AtomicBool) -> Result<Option<Vec<u8>>, Failure> {
-        let positions: Vec<_> = [self.instance.start()].into_iter().chain(steps.iter().map(|step| &step.position)).collect();
+        let positions: Vec<_> =
+            [self.instance.start()].into_iter().chain(steps.iter().map(|step| &step.position)).collect();
         let palette = self.palette(&positions);
         let mut reel = Reel::new(self.raster.whole, &palette);
         reel.add(self.patch(&self.scene(positions[0]), self.raster.whole, FIRST_PAUSE, &palette));
@@ -66,9 +67,17 @@ impl Film {
 
     fn palette(&self, positions: &[&Position]) -> Palette {
         let spacing = positions.len().div_ceil(PALETTE_SAMPLES);
-        let samples: Vec<_> = positions.iter().step_by(spacing).chain(positions.last()).map(|position| self.scene(position)).collect();
-        let every_color = positions.iter().flat_map(|position| self.scene(position).styles).map(|style| style.color.0);
-        let changes = samples.windows(2).filter_map(|pair| Some((&pair[1], self.raster.covering(pair[1].change_from(&pair[0])?))));
+        let samples: Vec<_> = positions
+            .iter()
+            .step_by(spacing)
+            .chain(positions.last())
+            .map(|position| self.scene(position))
+            .collect();
+        let every_color =
+            positions.iter().flat_map(|position| self.scene(position).styles).map(|style| style.color.0);
+        let changes = samples
+            .windows(2)
+            .filter_map(|pair| Some((&pair[1], self.raster.covering(pair[1].change_from(&pair[0])?))));
         let parts = [(&samples[0], self.raster.whole)].into_iter().chain(changes);
         Palette::new(every_color, parts.map(|(scene, part)| self.raster.draw(scene, part)))
     }
@@ -80,8 +89,10 @@ impl Film {
         if moves <= MOST_SMOOTH_MOVES {
             let motion = Motion::of_step(&self.instance, from, step, &before, &after);
             // Two thirds of the time for a step, and more, though not in proportion, for a long slide.
-            let count = (motion.distance().sqrt().min(4.0) * f32::from(move_time * 2 / 3 / FRAME_TIME)) as u16;
-            frames.extend((1..count).map(|frame| (motion.at(f32::from(frame) / f32::from(count)), FRAME_TIME)));
+            let count =
+                (motion.distance().sqrt().min(4.0) * f32::from(move_time * 2 / 3 / FRAME_TIME)) as u16;
+            frames
+                .extend((1..count).map(|frame| (motion.at(f32::from(frame) / f32::from(count)), FRAME_TIME)));
         }
         let rest = move_time.saturating_sub(frames.len() as u16 * FRAME_TIME).max(move_time / 3);
         frames.push((after, rest.max(LEAST_TIME)));
@@ -111,9 +122,15 @@ struct Reel {
 impl Reel {
     fn new(whole: IntRect, palette: &Palette) -> Self {
         let (width, height) = (whole.width() as u16, whole.height() as u16);
-        let mut encoder = Encoder::new(Vec::new(), width, height, &palette.bytes()).expect("it is written to memory");
+        let mut encoder =
+            Encoder::new(Vec::new(), width, height, &palette.bytes()).expect("it is written to memory");
         encoder.set_repeat(Repeat::Infinite).expect("it is written to memory");
-        Self { encoder, whole, shown: vec![TRANSPARENT; usize::from(width) * usize::from(height)], latest: None }
+        Self {
+            encoder,
+            whole,
+            shown: vec![TRANSPARENT; usize::from(width) * usize::from(height)],
+            latest: None,
+        }
     }
 
     fn add(&mut self, Patch { part, mut indices, time }: Patch) {
@@ -124,14 +141,17 @@ impl Reel {
                 (*index, *shown) = (if index == shown { TRANSPARENT } else { *index }, *index);
             }
         }
-        let frame = Frame::from_indexed_pixels(part.width() as u16, part.height() as u16, indices, Some(TRANSPARENT));
+        let frame =
+            Frame::from_indexed_pixels(part.width() as u16, part.height() as u16, indices, Some(TRANSPARENT));
         self.write_latest(0);
         self.latest = Some(Frame { left, top, delay: time, dispose: DisposalMethod::Keep, ..frame });
     }
 
     fn write_latest(&mut self, pause: u16) {
         if let Some(frame) = self.latest.take() {
-            self.encoder.write_frame(&Frame { delay: frame.delay + pause, ..frame }).expect("it is written to memory");
+            self.encoder
+                .write_frame(&Frame { delay: frame.delay + pause, ..frame })
+                .expect("it is written to memory");
         }
     }
 

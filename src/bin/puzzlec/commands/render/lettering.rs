@@ -15,9 +15,11 @@ const BASELINE: f32 = 0.36;
 
 /// SVG path data. A character that no font has is drawn as a question mark.
 pub fn outline(text: &Text) -> String {
-    let glyphs: Vec<_> = text.text.chars().filter(|&c| !is_modifier(c)).filter_map(|c| glyph(c).or(glyph('?'))).collect();
+    let glyphs: Vec<_> =
+        text.text.chars().filter(|&c| !is_modifier(c)).filter_map(|c| glyph(c).or(glyph('?'))).collect();
     let scale = |face: &Face| text.size / f32::from(face.units_per_em());
-    let advance = |&(face, id): &(&Face, GlyphId)| f32::from(face.glyph_hor_advance(id).unwrap_or(0)) * scale(face);
+    let advance =
+        |&(face, id): &(&Face, GlyphId)| f32::from(face.glyph_hor_advance(id).unwrap_or(0)) * scale(face);
     let x = text.x - glyphs.iter().map(advance).sum::<f32>() / 2.0;
     let mut pen = Pen { data: String::new(), x, y: text.y + BASELINE * text.size, scale: 1.0 };
     for glyph @ &(face, id) in &glyphs {

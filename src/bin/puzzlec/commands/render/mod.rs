@@ -79,7 +79,8 @@ fn default_cell_pixels(scene: &Scene) -> u16 {
 }
 
 fn write(path: &Path, picture: &[u8]) -> Result<Exit, Failure> {
-    std::fs::write(path, picture).map_err(|why| Failure::new(format!("cannot write {}: {why}", path.display())))?;
+    std::fs::write(path, picture)
+        .map_err(|why| Failure::new(format!("cannot write {}: {why}", path.display())))?;
     Ok(Exit::Done)
 }
 
@@ -111,12 +112,10 @@ impl Task for Animate<'_> {
         let steps: &[Step] = &solution.steps;
         match self.film.gif(steps, &options.budget.cancel).transpose() {
             Some(gif) => Animated::Done(report::cost(solution.cost, steps), gif),
-            None => Animated::Not(Outcome::Cut { cutoff: puzzlec::Cutoff::Cancelled, at_least: solution.cost }),
+            None => {
+                Animated::Not(Outcome::Cut { cutoff: puzzlec::Cutoff::Cancelled, at_least: solution.cost })
+            }
         }
-    }
-
-    fn ran_out_of_memory(&self, _: &Animated) -> bool {
-        false
     }
 
     fn report(&self, level: &Chosen, result: Animated) -> Exit {

@@ -2,7 +2,7 @@
 
 use puzzlec::scene::{Area, CELL, Scene, SvgOptions};
 use resvg::tiny_skia::{IntRect, Pixmap, Transform};
-use resvg::usvg::{Options, Tree};
+use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::lettering;
 use crate::exit::Failure;
@@ -23,7 +23,9 @@ impl Raster {
         let whole = covering(scene.area(), cell_pixels);
         let (width, height) = (whole.width(), whole.height());
         if u64::from(width) * u64::from(height) > MOST_PIXELS || width.max(height) > u16::MAX.into() {
-            return Err(Failure::new(format!("{width} by {height} pixels is too large; give a smaller --cell-size")));
+            return Err(Failure::new(format!(
+                "{width} by {height} pixels is too large; give a smaller --cell-size"
+            )));
         }
         Ok(Self { cell_pixels, whole })
     }
@@ -42,7 +44,8 @@ impl Raster {
         let side = PATCH_CELLS * u32::from(self.cell_pixels);
         for top in (part.top()..part.bottom()).step_by(side as usize) {
             for left in (part.left()..part.right()).step_by(side as usize) {
-                let patch = IntRect::from_xywh(left, top, side, side).and_then(|patch| patch.intersect(&part));
+                let patch =
+                    IntRect::from_xywh(left, top, side, side).and_then(|patch| patch.intersect(&part));
                 let patch = patch.expect("it starts inside");
                 copy(&self.draw_patch(scene, patch), &mut pixmap, left - part.left(), top - part.top());
             }
@@ -55,8 +58,10 @@ impl Raster {
         let edges = [patch.left(), patch.top(), patch.right(), patch.bottom()];
         let [left, top, right, bottom] = edges.map(|pixels| pixels as f32 * CELL / cell_pixels);
         let area = Some(Area { left, top, right, bottom });
-        let options = SvgOptions { cell_pixels, area, background: None, lettering: Some(&lettering::outline) };
-        let tree = Tree::from_str(&scene.to_svg(&options), &Options::default()).expect("a scene is valid SVG");
+        let options =
+            SvgOptions { cell_pixels, area, background: None, lettering: Some(&lettering::outline) };
+        let tree = Tree::from_str(&scene.to_svg(&options), &Options::default(), &Resolvers::default())
+            .expect("a scene is valid SVG");
         let mut pixmap = Pixmap::new(patch.width(), patch.height()).expect("the size was checked");
         pixmap.fill(resvg::tiny_skia::Color::WHITE);
         resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
