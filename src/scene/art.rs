@@ -29,22 +29,20 @@ impl Subject<'_> {
     /// `ground` is the colour of bare ground.
     pub fn tile(&self, ground: Color) -> Style {
         let (icon, color) = (self.theme.icon, self.color());
-        let fill = match icon.is_terrain {
-            true => color,
-            false if icon.is(&icons::MARK) => ground,
-            false => ground.mix(color, 0.25),
+        let fill = match icon {
+            Icon { is_terrain: true, .. } => color,
+            Icon { is_untinted: true, .. } => ground,
+            _ => ground.mix(color, if icon.is(&icons::MARK) { 0.4 } else { 0.25 }),
         };
         let mut figures = Vec::new();
         if !icon.is(&icons::SOLID) && !icon.is(&icons::VOID) {
             figures.push(stroked("M1 1h98v98H1z".into(), fill.mix(fill.ink(), 0.07), 2.0));
         }
         figures.extend(icon.figures(color));
-        let beneath = if icon.is(&icons::MARK) { color.lighter() } else { color };
-        figures.extend(self.lettering(icon, beneath));
+        figures.extend(self.lettering(icon, if icon.is(&icons::MARK) { fill } else { color }));
         let is_bare = icon.is_blank() && self.label(icon).is_none() && self.details.facing.is_none();
         let symbol = if is_bare { String::new() } else { self.symbol() };
-        let color = if icon.is(&icons::MARK) { beneath } else { fill };
-        Style { name: self.kind.name.clone(), color, symbol, figures }
+        Style { name: self.kind.name.clone(), color: fill, symbol, figures }
     }
 
     pub fn piece(&self) -> Style {

@@ -11,6 +11,8 @@ pub struct Icon {
     pub color: Option<Color>,
     /// As a tile, it fills its cell with its colour and not with a tint of the ground.
     pub is_terrain: bool,
+    /// As a tile, it leaves the ground as it is, since no piece rests on it for long.
+    pub is_untinted: bool,
     /// The centre and size of a letter on it; `None` puts the letter in a corner.
     pub letter: Option<(f32, f32, f32)>,
     layers: &'static [(Paint, &'static str)],
@@ -39,14 +41,15 @@ const PAD: &str = "M16 6h68q10 0 10 10v68q0 10-10 10H16Q6 94 6 84V16Q6 6 16 6z";
 const EYES: &str = "M29 44a8 9 0 1 0 16 0a8 9 0 1 0-16 0zM55 44a8 9 0 1 0 16 0a8 9 0 1 0-16 0z";
 const PUPILS: &str = "M34 45a4 4 0 1 0 8 0a4 4 0 1 0-8 0zM58 45a4 4 0 1 0 8 0a4 4 0 1 0-8 0z";
 
-const PLAIN: Icon = Icon { names: &[], color: None, is_terrain: false, letter: None, layers: &[] };
+const PLAIN: Icon =
+    Icon { names: &[], color: None, is_terrain: false, is_untinted: false, letter: None, layers: &[] };
 const LETTERED: Icon = Icon { letter: Some((50.0, 50.0, 46.0)), ..PLAIN };
 const TERRAIN: Icon = Icon { is_terrain: true, ..LETTERED };
 
 pub static DISC: Icon = Icon { names: &["disc"], layers: &[(Body, CIRCLE)], ..LETTERED };
 /// A piece with this icon is drawn to fit its cells.
 pub static BLOCK: Icon = Icon { names: &["block", "number"], layers: &[(Body, PAD)], ..LETTERED };
-pub static MARK: Icon = Icon { names: &["mark"], layers: &[(Light, PAD)], ..LETTERED };
+pub static MARK: Icon = Icon { names: &["mark"], ..LETTERED };
 pub static GROUND: Icon = Icon { names: &["floor"], color: Some(FLOOR), ..TERRAIN };
 pub static SOLID: Icon = Icon { names: &["wall"], color: Some(WALL), ..TERRAIN };
 pub static VOID: Icon = Icon { names: &["void"], color: Some(WHITE), ..TERRAIN };
@@ -93,6 +96,7 @@ static PICTURES: [Icon; 20] = [
     },
     Icon {
         names: &["ball", "marble", "peg"],
+        is_untinted: true,
         layers: &[(Body, CIRCLE), (Shine, "M27 44a24 24 0 0 1 17-17")],
         ..LETTERED
     },
@@ -116,6 +120,7 @@ static PICTURES: [Icon; 20] = [
     },
     Icon {
         names: &["hole", "pit"],
+        is_untinted: true,
         color: Some(Color::hex(0x8b93a5)),
         layers: &[
             (Dark, "M8 50a42 42 0 1 0 84 0a42 42 0 1 0-84 0z"),

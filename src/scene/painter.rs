@@ -37,8 +37,12 @@ struct Canvas<'a> {
 impl Painter {
     pub fn new(puzzle: &Puzzle, level: &Level) -> Self {
         let program = &puzzle.program;
-        let mut painter =
-            Self { puzzle: puzzle.clone(), themes: themes(program), margin: Vec::new(), goal: None };
+        let mut painter = Self {
+            puzzle: puzzle.clone(),
+            themes: themes(program, &level.map),
+            margin: Vec::new(),
+            goal: None,
+        };
         painter.goal = level.goal.as_ref().map(|goal| Box::new(painter.scene(&view_of_map(program, goal))));
         painter.margin = margin(program, &view_of_map(program, &level.map));
         painter

@@ -1,8 +1,12 @@
 //! Chooses an icon and colours for each kind: from `icon` and `color`, else from its name, else from its role.
 
+use std::collections::HashSet;
+
 use super::color::{Color, SOFT, STRONG};
+use super::drawn::ground;
 use super::icons::{self, Icon};
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::level::Map;
 use crate::program::{Kind, Program, Solid};
 use crate::puzzle::Puzzle;
 
@@ -20,10 +24,11 @@ pub struct Theme {
     pub shows_glyph: bool,
 }
 
-pub fn themes(program: &Program) -> Vec<Theme> {
-    let ground = program.kinds.iter().position(|kind| !kind.is_piece);
+pub fn themes(program: &Program, map: &Map) -> Vec<Theme> {
+    let ground = ground(program);
     let mut themes: Vec<_> =
         program.kinds.iter().enumerate().map(|(id, kind)| theme(kind, Some(id) == ground)).collect();
+    spread_soft_colors(program, map, &mut themes);
     // Pieces choose first, and icons with a colour of their own before those without.
     let mut order: Vec<_> = (0..themes.len()).filter(|&id| themes[id].colors.is_empty()).collect();
     order.sort_by_key(|&id| (themes[id].icon.color.is_none(), !program.kinds[id].is_piece));
@@ -33,6 +38,22 @@ pub fn themes(program: &Program) -> Vec<Theme> {
         themes[id].colors.push(color.unwrap_or(SOFT[turn % SOFT.len()]));
     }
     themes
+}
+
+/// Hands out the soft colours to the glyphs on the map first, so that as few as can be are shared.
+/// Glyphs at the same place in their kinds' lists, such as a key and its door, get the same colour.
+fn spread_soft_colors(program: &Program, map: &Map, themes: &mut [Theme]) {
+    let drawn: HashSet<char> = map.cells.iter().flatten().copied().collect();
+    let mut soft: Vec<_> =
+        program.kinds.iter().zip(themes).filter(|(_, theme)| theme.colors == SOFT).collect();
+    let is_drawn = |place: usize| {
+        soft.iter().any(|(kind, _)| kind.glyphs.get(place).is_some_and(|glyph| drawn.contains(glyph)))
+    };
+    let mut places: Vec<_> = (0..soft.iter().map(|(kind, _)| kind.glyphs.len()).max().unwrap_or(0)).collect();
+    places.sort_by_key(|&place| !is_drawn(place));
+    let mut colors = vec![SOFT[0]; places.len()];
+    places.iter().zip(SOFT.iter().cycle()).for_each(|(&place, &color)| colors[place] = color);
+    soft.iter_mut().for_each(|(_, theme)| theme.colors.clone_from(&colors));
 }
 
 /// Leaves the colours empty if any will do.

@@ -25,7 +25,8 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 
 fn check(game: &Path, choice: &ChoiceArgs) -> Result<Exit, Failure> {
     let puzzle = input::load_game(game)?;
-    puzzle.warnings().iter().for_each(output::diagnostic);
+    let warnings = [puzzle.warnings(), &puzzlec::scene::warnings(&puzzle)].concat();
+    warnings.iter().for_each(output::diagnostic);
     let levels = choice.choose(&puzzle)?;
     // A mistake in the rules would show once for every level.
     let mut seen = FxHashSet::default();
@@ -37,8 +38,8 @@ fn check(game: &Path, choice: &ChoiceArgs) -> Result<Exit, Failure> {
         }
     }
     let mut summary = output::count(levels.len(), "level");
-    if !puzzle.warnings().is_empty() {
-        summary += &format!(", {}", output::count(puzzle.warnings().len(), "warning"));
+    if !warnings.is_empty() {
+        summary += &format!(", {}", output::count(warnings.len(), "warning"));
     }
     let verdict = if bad_levels == 0 { "ok,".to_owned() } else { format!("errors in {bad_levels} of") };
     output::line(format!("{}: {verdict} {summary}", game.display()));
