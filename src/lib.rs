@@ -1,11 +1,13 @@
 //! Grid puzzles from their rules: load a puzzle, list its levels, step a position, solve.
 #![allow(dead_code)] // SCAFFOLD
 
+mod analysis;
 pub mod bundled;
 mod check;
 mod diagnostic;
 mod engine;
 mod exec;
+mod generate;
 mod ir;
 mod level;
 mod lower;
@@ -17,10 +19,14 @@ mod search;
 mod source;
 mod syntax;
 
+pub use analysis::{
+    Analysis, AnalyzeOptions, Finding, FirstMove, Unanswered, Verdict, analyze, check_claims,
+};
 pub use check::Files;
 pub use diagnostic::{Diagnostic, nearest, printable};
 pub use engine::*;
+pub use generate::{Harvest, Wish, generate};
 pub use level::{Entry, Level, MAX_FILE_BYTES, Map, Settings};
 pub use puzzle::{NoFiles, Puzzle};
-pub use search::{Budget, Cutoff, Progress, Seat};
+pub use search::{Budget, Count, Cutoff, Progress, Seat};
 pub use source::{Place, SourceFile};

@@ -97,6 +97,12 @@ impl Budget {
         }
     }
 
+    /// The same, with only the time that is left to work that began at `started`.
+    pub(crate) fn rest(&self, started: Instant) -> Self {
+        let timeout = self.timeout.map(|timeout| timeout.saturating_sub(Self::time_spent(started)));
+        Self { timeout, ..self.clone() }
+    }
+
     /// Runs `wait` with this thread's core given up and its level's clock stopped.
     pub(super) fn step_aside<T>(&self, wait: impl FnOnce() -> T) -> T {
         let (from, seated) = (Instant::now(), usize::from(SEATS.get() > 0));

@@ -12,6 +12,9 @@ use std::thread::{self, JoinHandle};
 const SPINS: u32 = 200;
 const YIELDS: u32 = 500;
 
+/// Tasks may lower rules, which recurses. Only the part of a stack that is used costs memory.
+const STACK_BYTES: usize = 256 << 20;
+
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
 #[derive(Default)]
@@ -59,7 +62,10 @@ impl Crew {
         while self.helpers.len() + 1 < hands {
             let (board, hand) = (board.clone(), self.helpers.len() + 1);
             // If the system refuses a thread, the others take its tasks.
-            let Ok(helper) = thread::Builder::new().spawn(move || board.serve(hand)) else { break };
+            let Ok(helper) = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || board.serve(hand))
+            else {
+                break;
+            };
             self.helpers.push(helper);
         }
         let _withdraw = Withdraw(board);

@@ -2,11 +2,13 @@
 //!
 //! `docs/search.md` explains the design.
 
+mod atlas;
 mod bank;
 mod batch;
 mod block;
 mod buckets;
 mod budget;
+mod column;
 mod crew;
 mod driver;
 mod resources;
@@ -18,6 +20,8 @@ mod tests;
 mod trail;
 mod visited;
 
+pub use atlas::{Atlas, Count, Hop, Scope, Stop, Survey};
 pub use budget::{Budget, Cutoff, Progress, Seat};
+pub use crew::Crew;
 pub use driver::Search;
 pub use space::{DEAD, Ending, FAULT, Request, Space};

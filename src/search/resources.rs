@@ -45,6 +45,12 @@ impl<'a> Resources<'a> {
         self.budget.check(self.started)
     }
 
+    /// As [`Self::check`], but only now and then, for the turns of a quick loop.
+    #[inline(always)]
+    pub fn check_at(&self, turn: usize) -> Result<(), Cutoff> {
+        if turn.is_multiple_of(1 << 14) { self.check() } else { Ok(()) }
+    }
+
     /// The time since the last call.
     pub fn lap(&mut self) -> Duration {
         let now = Instant::now();

@@ -168,6 +168,11 @@ fn parse_range(which: &str, count: usize) -> Option<Range<usize>> {
 
 /// The puzzle in a file or, if there is no such file, the bundled game of that name.
 pub fn load_game(game: &Path) -> Result<Puzzle, Failure> {
+    load_game_from(game, &Disk)
+}
+
+/// As [`load_game`], with the files that it names read through `files`.
+pub fn load_game_from(game: &Path, files: &dyn Files) -> Result<Puzzle, Failure> {
     let name = game.to_string_lossy();
     if !game.is_file()
         && let Some(puzzle) = Puzzle::bundled(&name)
@@ -182,15 +187,19 @@ pub fn load_game(game: &Path) -> Result<Puzzle, Failure> {
             None => error.help("give the path of a .pz file, or one of the names that `puzzlec games` lists"),
         }
     })?;
-    Ok(Puzzle::load(&name, &text, &Disk)?)
+    Ok(Puzzle::load(&name, &text, files)?)
 }
 
 /// Finds the files that a puzzle names beside the file that names them.
 pub struct Disk;
 
+pub fn beside(file: &str, path: &str) -> PathBuf {
+    Path::new(file).parent().unwrap_or(Path::new("")).join(path)
+}
+
 impl Files for Disk {
     fn read(&self, from: &str, path: &str) -> Result<(String, String), String> {
-        let path = Path::new(from).parent().unwrap_or(Path::new("")).join(path);
+        let path = beside(from, path);
         Ok((path.display().to_string(), read_text(&path).map_err(|error| error.to_string())?))
     }
 }

@@ -8,6 +8,7 @@ mod output;
 mod progress;
 mod report;
 mod runner;
+mod watch;
 
 use clap::Parser;
 

@@ -21,6 +21,19 @@ pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
     }
 }
 
+/// Puts `message` on the line, or takes the line away.
+pub fn show(message: Option<String>) {
+    let mut bar = lock(&BAR);
+    match message {
+        Some(message) => {
+            let bar = bar.get_or_insert_with(ProgressBar::new_spinner);
+            bar.set_message(message);
+            bar.tick();
+        }
+        None => bar.take().iter().for_each(ProgressBar::finish_and_clear),
+    }
+}
+
 /// The searches that are running, by their job's index. Clones share them.
 #[derive(Clone, Default)]
 pub struct Searches(Arc<Mutex<BTreeMap<usize, Search>>>);
@@ -54,15 +67,7 @@ impl Searches {
     pub fn draw(&self) {
         let message =
             lock(&self.0).values().find(|search| search.started.elapsed() >= DELAY).map(Search::message);
-        let mut bar = lock(&BAR);
-        match message {
-            Some(message) => {
-                let bar = bar.get_or_insert_with(ProgressBar::new_spinner);
-                bar.set_message(message);
-                bar.tick();
-            }
-            None => bar.take().iter().for_each(ProgressBar::finish_and_clear),
-        }
+        show(message);
     }
 }
 

@@ -21,7 +21,12 @@ pub fn json_line(level: &Chosen, rest: impl Serialize) -> String {
 
 /// The moves on one line. Labels of one letter stand with no space between them.
 pub fn moves(steps: &[Step]) -> String {
-    let labels: Vec<_> = steps.iter().map(|step| printable(&step.label)).collect();
+    labels(steps.iter().map(|step| &step.label))
+}
+
+/// As [`moves`], from the labels alone.
+pub fn labels<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
+    let labels: Vec<_> = labels.into_iter().map(|label| printable(label)).collect();
     labels.join(if labels.iter().all(|label| label.chars().count() == 1) { "" } else { " " })
 }
 

@@ -55,7 +55,7 @@ impl Packing {
 }
 
 #[inline(always)]
-fn hash(first: u64, rest: &[u64]) -> u64 {
+pub fn hash(first: u64, rest: &[u64]) -> u64 {
     mix(rest.iter().fold(first, |hash, word| fold(hash ^ 0xA076_1D64_78BD_642F).wrapping_add(*word)))
 }
 

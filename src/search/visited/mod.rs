@@ -6,11 +6,13 @@
 mod flat;
 mod inline;
 mod key;
+mod numbering;
 mod slots;
 mod wide;
 
 use self::flat::Flat;
 use self::key::{Packing, mix};
+pub use self::numbering::{Lookups, Numbering};
 use self::slots::Slots;
 use self::wide::Arena;
 use super::bank::Halt;

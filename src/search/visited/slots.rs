@@ -46,6 +46,30 @@ impl<'a> View<'a> {
     pub fn word(self, at: usize) -> &'a AtomicU64 {
         self.blocks[at / BLOCK_WORDS].word(at)
     }
+
+    /// For slots that hold an entry's [`tag`] and its number counted from 1: the next slot from
+    /// `step` on that is free or has this tag, and then also its number counted from 0.
+    #[inline(always)]
+    pub fn tagged(self, tag: u64, step: &mut usize) -> (&'a AtomicU64, Option<usize>) {
+        loop {
+            let slot = self.word(self.home::<1>(tag) ^ offset::<1>(*step));
+            *step += 1;
+            match slot.load(Relaxed) {
+                0 => return (slot, None),
+                held if (held ^ tag) >> 32 == 0 => return (slot, Some(held as u32 as usize - 1)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A tag can address twice this many slots.
+pub const MOST_TAGGED: usize = (1 << 31) - 1;
+
+/// The top half of a hash.
+#[inline(always)]
+pub fn tag(hash: u64) -> u64 {
+    hash >> 32 << 32
 }
 
 /// How far from home, in words, the probe number `step` is.

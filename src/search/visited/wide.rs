@@ -1,19 +1,15 @@
-//! Entries of any length, stored end to end. A slot holds the top half of an entry's hash, and then
-//! its number counted from 1.
+//! Entries of any length, stored end to end and found through [tagged](View::tagged) slots.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::key::Packing;
-use super::slots::{Slots, View, offset};
+use super::slots::{MOST_TAGGED, Slots, View, tag};
 use crate::search::bank::{Account, Halt, SharedBlock};
 use crate::search::block::{BLOCK_WORDS, prefetch};
 use crate::search::budget::Cutoff;
 
 const GROUP: usize = 64;
-const NUMBER: u64 = u32::MAX as u64;
-/// Half a hash can address twice this many slots.
-const MOST_ENTRIES: usize = (1 << 31) - 1;
 
 pub struct Arena {
     blocks: Vec<SharedBlock>,
@@ -28,7 +24,7 @@ impl Arena {
 
     pub fn reserve(&mut self, incoming: usize, account: &Account) -> Result<(), Halt> {
         let entries = *self.entries.get_mut() + incoming;
-        if entries > MOST_ENTRIES {
+        if entries > MOST_TAGGED {
             return Err(Cutoff::Memory.into());
         }
         let missing = (entries * self.words).div_ceil(BLOCK_WORDS).saturating_sub(self.blocks.len());
@@ -48,7 +44,7 @@ impl Arena {
         let (view, mut hashes, mut added) = (slots.view(), [0; GROUP], 0);
         for (rows, fresh) in rows.chunks(GROUP * self.words).zip(fresh.chunks_mut(GROUP)) {
             for (state, hash) in rows.chunks_exact(self.words).zip(&mut hashes) {
-                *hash = packing.hash_state(state) & !NUMBER;
+                *hash = tag(packing.hash_state(state));
                 prefetch(view.word(view.home::<1>(*hash)));
             }
             for hash in &hashes[..fresh.len()] {
@@ -95,20 +91,11 @@ impl Arena {
         }
     }
 
-    /// The next slot that is free, or that has this hash and then also where its entry starts.
+    /// As [`View::tagged`], with where the entry starts.
     #[inline(always)]
-    fn candidate<'a>(&self, view: View<'a>, hash: u64, step: &mut usize) -> (&'a AtomicU64, Option<usize>) {
-        loop {
-            let slot = view.word(view.home::<1>(hash) ^ offset::<1>(*step));
-            *step += 1;
-            match slot.load(Relaxed) {
-                0 => return (slot, None),
-                held if held ^ hash <= NUMBER => {
-                    return (slot, Some(((held ^ hash) as usize - 1) * self.words));
-                }
-                _ => {}
-            }
-        }
+    fn candidate<'a>(&self, view: View<'a>, tag: u64, step: &mut usize) -> (&'a AtomicU64, Option<usize>) {
+        let (slot, number) = view.tagged(tag, step);
+        (slot, number.map(|number| number * self.words))
     }
 
     fn push(&self, first: u64, rest: &[u64]) -> u64 {

@@ -1,14 +1,17 @@
 //! The subcommands, a file for each.
 
+mod analyze;
 mod check;
 mod completions;
 mod games;
+mod generate;
 mod judge;
 mod new;
 mod play;
 mod render;
 mod replay;
 mod solve;
+mod test;
 
 use crate::exit::{Exit, Failure};
 
@@ -20,6 +23,12 @@ pub enum Command {
     Judge(judge::Args),
     /// Report every error and warning, without searching
     Check(check::Args),
+    /// Check each level's `expect` claims, and show a counter-example for each that fails
+    Test(test::Args),
+    /// Explore every reachable position: count them, the dead ends and the shortest solutions
+    Analyze(analyze::Args),
+    /// Make new levels from a given one, and print them as a pack
+    Generate(generate::Args),
     /// Play the given moves, and say whether they solve the level
     Replay(replay::Args),
     /// Play in the terminal
@@ -40,6 +49,9 @@ impl Command {
             Self::Solve(args) => solve::run(&args),
             Self::Judge(args) => judge::run(&args),
             Self::Check(args) => check::run(&args),
+            Self::Test(args) => test::run(&args),
+            Self::Analyze(args) => analyze::run(&args),
+            Self::Generate(args) => generate::run(&args),
             Self::Replay(args) => replay::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Render(args) => render::run(&args),

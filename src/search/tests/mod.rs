@@ -1,0 +1,3 @@
+mod atlas;
+mod graph;
+mod paths;

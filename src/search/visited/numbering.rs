@@ -1,0 +1,121 @@
+//! A visited set that also numbers its states, in the order in which they come.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::key::hash;
+use super::slots::{MOST_TAGGED, Slots, tag};
+use crate::search::bank::Halt;
+use crate::search::block::prefetch;
+use crate::search::budget::Cutoff;
+use crate::search::column::Column;
+use crate::search::resources::Resources;
+
+const GROUP: usize = 128;
+
+pub struct Numbering {
+    words: usize,
+    slots: Slots,
+    states: Column<u64>,
+    count: usize,
+}
+
+/// States, and their numbers as far as those are known.
+#[derive(Default)]
+pub struct Lookups {
+    pub states: Vec<u64>,
+    pub numbers: Vec<u32>,
+    /// The tag of each state that has no number yet, plus its place.
+    unknown: Vec<u64>,
+}
+
+impl Numbering {
+    pub fn new(words: usize) -> Self {
+        Self { words, slots: Slots::new(1), states: Column::default(), count: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    #[inline(always)]
+    pub fn first_word(&self, number: usize) -> u64 {
+        self.states[number * self.words]
+    }
+
+    pub fn state(&self, number: usize) -> impl Iterator<Item = u64> {
+        (number * self.words..(number + 1) * self.words).map(|at| self.states[at])
+    }
+
+    /// Starts on the states of `lookups`.
+    pub fn prepare(&self, lookups: &mut Lookups) {
+        let states = lookups.states.chunks_exact(self.words).zip(0..);
+        lookups.unknown.clear();
+        lookups.unknown.extend(states.map(|(state, place)| tag(hash(state[0], &state[1..])) | place));
+        lookups.numbers.resize(lookups.unknown.len(), 0);
+    }
+
+    /// Fills in the numbers of those states that have one already. Any number of threads may do so.
+    pub fn recognise(&self, Lookups { states, numbers, unknown }: &mut Lookups) {
+        let mut left = 0;
+        for from in (0..unknown.len()).step_by(GROUP) {
+            let group = from..unknown.len().min(from + GROUP);
+            self.prefetch(&unknown[group.clone()]);
+            for index in group {
+                let (lookup, place) = (unknown[index], unknown[index] as u32 as usize);
+                let number = self.find(lookup, &states[place * self.words..][..self.words]).1;
+                numbers[place] = number.unwrap_or(0) as u32;
+                unknown[left] = lookup;
+                left += usize::from(number.is_none());
+            }
+        }
+        unknown.truncate(left);
+    }
+
+    /// Fills in the rest of the numbers, with the next ones for states that are new.
+    pub fn assign(&mut self, lookups: &mut Lookups, resources: &mut Resources) -> Result<(), Halt> {
+        let (before, incoming) = (self.count, lookups.unknown.len());
+        if before + incoming > MOST_TAGGED {
+            return Err(Cutoff::States.into());
+        }
+        self.slots.grow(incoming, resources, |slot| slot[0])?;
+        self.states.reserve(incoming * self.words, &resources.account)?;
+        for group in lookups.unknown.chunks(GROUP) {
+            self.prefetch(group);
+            for &lookup in group {
+                let place = lookup as u32 as usize;
+                let state = &lookups.states[place * self.words..][..self.words];
+                let (slot, number) = self.find(lookup, state);
+                lookups.numbers[place] = number.unwrap_or(self.count) as u32;
+                if number.is_none() {
+                    slot.store(tag(lookup) | (self.count as u64 + 1), Relaxed);
+                    state.iter().for_each(|word| self.states.push(*word));
+                    self.count += 1;
+                }
+            }
+        }
+        self.slots.count(self.count - before);
+        Ok(())
+    }
+
+    /// Frees the table, and keeps the states.
+    pub fn finish(&mut self) {
+        self.slots = Slots::new(1);
+    }
+
+    fn prefetch(&self, lookups: &[u64]) {
+        let view = self.slots.view();
+        lookups.iter().for_each(|lookup| prefetch(view.word(view.home::<1>(tag(*lookup)))));
+    }
+
+    #[inline(always)]
+    fn find(&self, lookup: u64, state: &[u64]) -> (&AtomicU64, Option<usize>) {
+        let (view, mut step) = (self.slots.view(), 0);
+        loop {
+            let (slot, number) = view.tagged(tag(lookup), &mut step);
+            if number.is_none_or(|number| self.state(number).zip(state).all(|(held, word)| held == *word)) {
+                return (slot, number);
+            }
+        }
+    }
+}
