@@ -151,6 +151,23 @@ pub struct Function {
     pub result: Option<Expr>,
 }
 
+impl Function {
+    /// Whether it is a def with no parameters, which its bare name evaluates.
+    pub fn is_value(&self) -> bool {
+        self.result.is_some() && self.parameters.is_empty()
+    }
+
+    /// Its name and parameters, as in `fall(group, d = down)`.
+    pub fn signature(&self, sources: &Sources) -> String {
+        let written = |parameter: &Parameter| match &parameter.default {
+            Some(default) => format!("{} = {}", parameter.name, sources.text(default.span)),
+            None => parameter.name.clone(),
+        };
+        let parameters: Vec<_> = self.parameters.iter().map(written).collect();
+        if self.is_value() { self.name.clone() } else { format!("{}({})", self.name, parameters.join(", ")) }
+    }
+}
+
 #[derive(Debug)]
 pub struct Parameter {
     pub name: String,
@@ -320,7 +337,7 @@ pub enum Global {
     MoreInput,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Builtin {
     Step,
     Error,

@@ -7,9 +7,11 @@ pub mod builtins;
 mod findings;
 mod glyphs;
 pub mod index;
+mod lints;
 mod load;
 mod merge;
 mod resolve;
+mod types;
 
 use std::sync::Arc;
 
@@ -18,7 +20,7 @@ use self::index::Index;
 use crate::diagnostic::Diagnostic;
 use crate::program::{Program, Setting};
 use crate::source::{Place, SourceFile};
-use crate::syntax;
+use crate::syntax::{self, tree::Declaration};
 
 /// Where the files that a puzzle names come from. The library itself reads none.
 pub trait Files {
@@ -39,10 +41,17 @@ pub struct Analysis {
     pub program: Program,
     pub diagnostics: Vec<Diagnostic>,
     pub index: Index,
+    /// It holds only rules and defs, for other files to `use`.
+    pub is_library: bool,
 }
 
 impl Analysis {
-    pub fn into_checked(self) -> Checked {
+    pub fn into_checked(mut self) -> Checked {
+        if self.is_library {
+            let name = &self.program.sources.files[0].name;
+            let error = Diagnostic::error(format!("{name} holds only rules and defs, and no puzzle"));
+            self.diagnostics.push(error.help("name it in a puzzle's `use` line, and give that puzzle instead"));
+        }
         let is_sound = self.diagnostics.iter().all(|diagnostic| diagnostic.is_warning);
         if is_sound { Ok((self.program, self.diagnostics)) } else { Err(self.diagnostics) }
     }
@@ -53,7 +62,16 @@ pub fn analyze(root: SourceFile, files: &dyn Files) -> Analysis {
     let mut findings = Findings::after(&loaded);
     let merged = merge::merge(&loaded.modules, &mut findings);
     let (program, index) = resolve::resolve(merged, &mut findings);
-    Analysis { program, diagnostics: findings.finish(), index }
+    let root = loaded.modules.last().map_or(&[][..], |module| &module.declarations);
+    let is_library = !root.is_empty() && root.iter().all(Declaration::suits_a_library);
+    if findings.all_was_read() {
+        let reached = types::check(&program, &mut findings);
+        if !is_library {
+            let title = root.first().map(|first| first.keyword.span).unwrap_or_default();
+            lints::check(&program, &reached, title, &mut findings);
+        }
+    }
+    Analysis { program, diagnostics: findings.finish(), index, is_library }
 }
 
 /// Reads `P = V, ...` from a pack or the command line. Errors point into `place`.
@@ -62,7 +80,8 @@ pub fn settings(program: &Program, place: &Place) -> Result<Vec<Setting>, Diagno
     sources.files.push(Arc::clone(&place.file));
     let written = syntax::parse_settings(place, program.sources.files.len() as u32)?;
     let mut findings = Findings::new(sources);
-    resolve::settings(program, &written, false, &mut findings);
+    let settings = resolve::settings(program, &written, false, &mut findings);
+    types::check_settings(program, &settings, &mut findings);
     // The program does not hold the text of `place`, so what it keeps must point at the params.
     let settings = resolve::settings(program, &written, true, &mut findings);
     findings.finish().into_iter().next().map_or(Ok(settings), Err)

@@ -24,6 +24,11 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// Whether `use` makes something of it.
+    pub fn suits_a_library(&self) -> bool {
+        matches!(self.kind, DeclarationKind::Function(_) | DeclarationKind::Use(_))
+    }
+
     /// The name that it gives to expressions, if any.
     pub fn value_name(&self) -> Option<&Name> {
         match &self.kind {
