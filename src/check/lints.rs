@@ -19,10 +19,18 @@ pub fn check(program: &Program, reached: &Reached, title: Span, findings: &mut F
 fn missing_parts(program: &Program, reached: &Reached, title: Span, findings: &mut Findings) {
     // After an error, a `win` may have gone unseen.
     if program.goals.is_empty() && reached.wins.is_empty() && !findings.has_errors() {
-        findings.reject(title, "nothing says when this puzzle is solved", "add `goal COND`, or `win if COND` in a move");
+        findings.reject(
+            title,
+            "nothing says when this puzzle is solved",
+            "add `goal COND`, or `win if COND` in a move",
+        );
     }
     if program.kinds.iter().all(|kind| kind.is_piece) {
-        findings.reject(title, "this puzzle has no tile", "declare the ground first, as in `tile floor \".\"`");
+        findings.reject(
+            title,
+            "this puzzle has no tile",
+            "declare the ground first, as in `tile floor \".\"`",
+        );
     }
     if let Some(fence) = program.fences.first().filter(|_| !program.fenced) {
         findings.reject(fence.span, "this board has no fences", "add the line `board fenced`");
@@ -31,7 +39,11 @@ fn missing_parts(program: &Program, reached: &Reached, title: Span, findings: &m
 
 /// Only the file's own: one that it builds on may well offer more than it takes.
 fn unused_functions<'a>(program: &'a Program, reached: &'a Reached) -> impl Iterator<Item = Diagnostic> + 'a {
-    let unused = program.functions.iter().enumerate().filter(|(id, f)| f.span.file == 0 && !reached.functions.contains(id));
+    let unused = program
+        .functions
+        .iter()
+        .enumerate()
+        .filter(|(id, f)| f.span.file == 0 && !reached.functions.contains(id));
     unused.map(|(_, function)| {
         let (word, help) = match function.result {
             Some(_) => ("def", "use it, or remove it"),
@@ -46,16 +58,24 @@ fn idle_handlers<'a>(program: &'a Program, reached: &'a Reached) -> impl Iterato
     let own = program.handlers.iter().enumerate().filter(|(_, handler)| handler.span.file == 0);
     own.filter_map(|(id, handler)| {
         let why = why_idle(program, handler, reached.handlers.contains(&id))?;
-        Some(Diagnostic::warning("this handler can never run").at(program.sources.place(handler.span), "").help(why))
+        Some(
+            Diagnostic::warning("this handler can never run")
+                .at(program.sources.place(handler.span), "")
+                .help(why),
+        )
     })
 }
 
 fn why_idle(program: &Program, handler: &Handler, mover_steps: bool) -> Option<String> {
     let (mover, entered) = (&program.kinds[handler.mover], &program.kinds[handler.entered]);
     if !mover_steps {
-        return Some(format!("no `{}` ever takes a `step`; only the piece that steps enters, and `p.at = c` runs no handlers", mover.name));
+        return Some(format!(
+            "no `{}` ever takes a `step`; only the piece that steps enters, and `p.at = c` runs no handlers",
+            mover.name
+        ));
     }
-    matches!(entered.solid, Solid::Always).then(|| format!("`{}` is solid, so nothing steps onto it", entered.name))
+    matches!(entered.solid, Solid::Always)
+        .then(|| format!("`{}` is solid, so nothing steps onto it", entered.name))
 }
 
 fn bypassed_goal(program: &Program, reached: &Reached) -> Option<Diagnostic> {

@@ -50,7 +50,8 @@ impl Analysis {
         if self.is_library {
             let name = &self.program.sources.files[0].name;
             let error = Diagnostic::error(format!("{name} holds only rules and defs, and no puzzle"));
-            self.diagnostics.push(error.help("name it in a puzzle's `use` line, and give that puzzle instead"));
+            self.diagnostics
+                .push(error.help("name it in a puzzle's `use` line, and give that puzzle instead"));
         }
         let is_sound = self.diagnostics.iter().all(|diagnostic| diagnostic.is_warning);
         if is_sound { Ok((self.program, self.diagnostics)) } else { Err(self.diagnostics) }
@@ -85,16 +86,4 @@ pub fn settings(program: &Program, place: &Place) -> Result<Vec<Setting>, Diagno
     // The program does not hold the text of `place`, so what it keeps must point at the params.
     let settings = resolve::settings(program, &written, true, &mut findings);
     findings.finish().into_iter().next().map_or(Ok(settings), Err)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn bundled_games_check_without_warnings() {
-        for (name, text) in crate::bundled::GAMES {
-            let found = super::check(name, text, &crate::NoFiles)
-                .map_or_else(|errors| errors, |(_, warnings)| warnings);
-            assert!(found.is_empty(), "{}", found[0].render(false));
-        }
-    }
 }

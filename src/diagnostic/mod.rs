@@ -106,7 +106,7 @@ fn stand_in(c: char) -> char {
     }
 }
 
-/// The candidate that `name` is most likely a slip for.
+/// The candidate that `name` is most likely a slip for; of equally likely ones, the first.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     let name = name.to_lowercase();
@@ -116,6 +116,6 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|other| other.len() <= LONGEST_COMPARED && other.len().abs_diff(name.len()) <= allowed + 1)
         .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
         .filter(|&(distance, other)| distance <= allowed && distance < other.chars().count())
-        .min()
+        .min_by_key(|&(distance, _)| distance)
         .map(|(_, other)| other)
 }

@@ -16,7 +16,7 @@ pub struct Builder<'a> {
     offset: usize,
     height: Cell<usize>,
     /// Where the grammar gave up, if it did.
-    stopped_at: Cell<Option<usize>>,
+    pub stopped_at: Cell<Option<usize>>,
     mistake: RefCell<Option<Diagnostic>>,
 }
 

@@ -201,6 +201,7 @@ fn indent(file: &SourceFile, line: usize) -> usize {
 /// The start of the first line that looks like a declaration, from the line of a mistake at `stop`.
 /// It must come after the broken declaration at `start`, and be indented no further.
 pub fn next_declaration(file: &SourceFile, start: usize, stop: usize) -> usize {
+    const ONE_LINE_WORDS: [&str; 9] = ["puzzle", "use", "board", "tile", "piece", "fence", "glyph", "param", "var"];
     let first = file.line_of(start);
     let margin = indent(file, first);
     let opens_declaration = |line: &usize| {
@@ -211,7 +212,12 @@ pub fn next_declaration(file: &SourceFile, start: usize, stop: usize) -> usize {
             || word == "var" && !after.contains(':');
         indent(file, *line) <= margin && DECLARATION_WORDS.contains(&word) && !is_statement
     };
-    let found = (file.line_of(stop).max(first + 1)..=file.line_of(file.text.len())).find(opens_declaration);
+    // A one-line declaration has no body to skip, so even a misspelt word after it starts the next.
+    let own = file.text[file.line_range(first)].trim_start();
+    let is_one_line = ONE_LINE_WORDS.contains(&first_word(own)) && !own.contains('{') && file.line_of(stop) == first;
+    let follows = |line: usize| is_one_line && line == first + 1 && file.text[file.line_range(line)].starts_with(char::is_alphabetic);
+    let mut lines = file.line_of(stop).max(first + 1)..=file.line_of(file.text.len());
+    let found = lines.find(|line| opens_declaration(line) || follows(*line));
     found.map_or(file.text.len(), |line| file.line_range(line).start)
 }
 

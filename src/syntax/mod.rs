@@ -3,9 +3,11 @@
 mod builder;
 mod declarations;
 mod expressions;
+mod format;
 mod mistakes;
 mod slips;
 mod statements;
+mod tokens;
 pub mod tree;
 
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use std::sync::Arc;
 use pest::Parser as _;
 
 use self::builder::Builder;
+pub use self::format::format;
 use self::grammar::{Grammar, Rule};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Place, SourceFile, Span};
@@ -86,9 +89,10 @@ impl Parsed {
             self.declarations.extend(builder.item(&item));
             builder.resume_after(&item)
         });
+        let unread_end = end.max(builder.stopped_at.get().unwrap_or(end));
         if let Some(mistake) = builder.into_mistake() {
             self.errors.push(mistake);
-            self.unread.push(Span { file: index, start: offset as u32, end: end as u32 });
+            self.unread.push(Span { file: index, start: offset as u32, end: unread_end as u32 });
         }
         end
     }

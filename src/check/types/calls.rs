@@ -18,7 +18,11 @@ impl Checker<'_> {
         };
         if has_effects && !as_statement {
             let message = format!("`{}` gives no value", self.source(callee));
-            return self.reject(span, message, Some("call it as a statement; to ask whether a step is possible, use `free(p, d)`"));
+            return self.reject(
+                span,
+                message,
+                Some("call it as a statement; to ask whether a step is possible, use `free(p, d)`"),
+            );
         }
         match target {
             Type::Function(id) => self.call_function(span, id, arguments),
@@ -35,7 +39,8 @@ impl Checker<'_> {
         if target == UNKNOWN {
             return UNKNOWN;
         }
-        let message = format!("`{}` is {}, which cannot be called", self.source(callee), target.describe(self.program));
+        let message =
+            format!("`{}` is {}, which cannot be called", self.source(callee), target.describe(self.program));
         self.reject(callee.span, message, target.element().map(|_| "take an element with `list[i]`"))
     }
 
@@ -46,7 +51,11 @@ impl Checker<'_> {
             return self.reject(span, format!("`{}` takes no value", kind.name), Some(help));
         }
         let [Argument { name: None, value }] = arguments else {
-            return self.reject(span, format!("`{}` takes one value: that of its `as` field", kind.name), None);
+            return self.reject(
+                span,
+                format!("`{}` takes one value: that of its `as` field", kind.name),
+                None,
+            );
         };
         let wanted = self.inline(Unit::GlyphField(id), span);
         self.expect(value, wanted);
@@ -56,7 +65,11 @@ impl Checker<'_> {
     pub fn call_function(&mut self, span: Span, id: FunctionId, arguments: &[Argument]) -> Type {
         let function = &self.program.functions[id];
         if function.result.is_none() && self.frame.in_def {
-            return self.reject(span, format!("a def cannot call the rule `{}`", function.name), Some(super::statements::DEFS_ARE_PURE));
+            return self.reject(
+                span,
+                format!("a def cannot call the rule `{}`", function.name),
+                Some(super::statements::DEFS_ARE_PURE),
+            );
         }
         if self.frame.time != Time::Any {
             self.reached.functions.insert(id);
@@ -67,22 +80,37 @@ impl Checker<'_> {
         }
     }
 
-    fn match_arguments(&mut self, span: Span, function: &Function, arguments: &[Argument]) -> Option<Vec<Option<Type>>> {
+    fn match_arguments(
+        &mut self,
+        span: Span,
+        function: &Function,
+        arguments: &[Argument],
+    ) -> Option<Vec<Option<Type>>> {
         let mut types = vec![None; function.parameters.len()];
         for (position, argument) in arguments.iter().enumerate() {
             let after_named = position > 0 && arguments[position - 1].name.is_some();
             let found = self.unread(&argument.value);
-            let slot = slot_of(function, argument, position, after_named).and_then(|slot| match types[slot] {
-                Some(_) => Err(format!("`{}` is given twice", function.parameters[slot].name)),
-                None => Ok(slot),
-            });
+            let slot =
+                slot_of(function, argument, position, after_named).and_then(|slot| match types[slot] {
+                    Some(_) => Err(format!("`{}` is given twice", function.parameters[slot].name)),
+                    None => Ok(slot),
+                });
             match slot {
                 Ok(slot) => types[slot] = Some(found),
                 Err(message) => return self.reject_call(argument.value.span, message, function),
             }
         }
-        match function.parameters.iter().zip(&types).find(|(parameter, given)| given.is_none() && parameter.default.is_none()) {
-            Some((missing, _)) => self.reject_call(span, format!("`{}` needs a value for `{}`", function.name, missing.name), function),
+        match function
+            .parameters
+            .iter()
+            .zip(&types)
+            .find(|(parameter, given)| given.is_none() && parameter.default.is_none())
+        {
+            Some((missing, _)) => self.reject_call(
+                span,
+                format!("`{}` needs a value for `{}`", function.name, missing.name),
+                function,
+            ),
             None => Some(types),
         }
     }
@@ -108,7 +136,12 @@ impl Checker<'_> {
     }
 }
 
-fn slot_of(function: &Function, argument: &Argument, position: usize, after_named: bool) -> Result<usize, String> {
+fn slot_of(
+    function: &Function,
+    argument: &Argument,
+    position: usize,
+    after_named: bool,
+) -> Result<usize, String> {
     let names = || function.parameters.iter().map(|parameter| parameter.name.as_str());
     match &argument.name {
         Some(name) => names().position(|known| known == name).ok_or_else(|| {
@@ -116,7 +149,9 @@ fn slot_of(function: &Function, argument: &Argument, position: usize, after_name
             format!("`{}` has no parameter `{name}`{}", function.name, guess.unwrap_or_default())
         }),
         None if after_named => Err("an argument without a name cannot follow one with a name".into()),
-        None if position >= function.parameters.len() => Err(format!("too many arguments for `{}`", function.name)),
+        None if position >= function.parameters.len() => {
+            Err(format!("too many arguments for `{}`", function.name))
+        }
         None => Ok(position),
     }
 }

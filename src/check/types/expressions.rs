@@ -33,7 +33,9 @@ impl Checker<'_> {
             ExprKind::Param(id) => self.inline(Unit::Param(*id), span),
             ExprKind::Var(id) => self.var(*id, span),
             ExprKind::Kind(id) => Type::Kind(*id),
-            ExprKind::Function(id) if self.program.functions[*id].is_value() => self.call_function(span, *id, &[]),
+            ExprKind::Function(id) if self.program.functions[*id].is_value() => {
+                self.call_function(span, *id, &[])
+            }
             ExprKind::Function(id) => Type::Function(*id),
             ExprKind::Builtin(builtin) => Type::Builtin(*builtin),
             ExprKind::Global(global) => self.global(*global, span),
@@ -112,7 +114,10 @@ impl Checker<'_> {
                 "a constant cannot depend on the position",
                 "params, types, array lengths, limits and `as` lists are fixed before play; a `def` may look at the board",
             ),
-            Time::Judge => ("`judge` has no position to look at", "it reads input and builds levels; `answer` solves them"),
+            Time::Judge => (
+                "`judge` has no position to look at",
+                "it reads input and builds levels; `answer` solves them",
+            ),
             _ => return,
         };
         self.reject(span, message, Some(help));
@@ -148,7 +153,11 @@ impl Checker<'_> {
             Global::Label if in_move => TEXT,
             Global::Cost | Global::Label => {
                 let message = format!("`{}` exists only during a move", self.findings.sources.text(span));
-                self.reject(span, message, Some("a move's body, its rules and handlers, and `after` can use it"))
+                self.reject(
+                    span,
+                    message,
+                    Some("a move's body, its rules and handlers, and `after` can use it"),
+                )
             }
             Global::MoreInput if matches!(time, Time::Any | Time::Judge) => BOOL,
             Global::MoreInput => self.reject(span, "`more_input` exists only in `judge`", None),
@@ -161,7 +170,13 @@ impl Checker<'_> {
             let found = self.data(item);
             match found.single().map(|single| all.join(single)) {
                 Some(Some(joined)) => all = joined,
-                Some(None) => return self.mismatch(item, &format!("{} like those before it", Type::One(all).describe(self.program)), found),
+                Some(None) => {
+                    return self.mismatch(
+                        item,
+                        &format!("{} like those before it", Type::One(all).describe(self.program)),
+                        found,
+                    );
+                }
                 None => return self.reject(item.span, "lists do not nest", Some("join two lists with `|`")),
             }
         }
@@ -190,7 +205,9 @@ impl Checker<'_> {
     fn conditional(&mut self, test: &Expr, yes: &Expr, no: &Expr) -> Type {
         self.expect(test, BOOL);
         let (first, second) = (self.data(yes), self.data(no));
-        first.join(second).unwrap_or_else(|| self.mismatch(no, &format!("{} as after `then`", first.describe(self.program)), second))
+        first.join(second).unwrap_or_else(|| {
+            self.mismatch(no, &format!("{} as after `then`", first.describe(self.program)), second)
+        })
     }
 
     fn negation(&mut self, operand: &Expr) -> Type {
@@ -219,7 +236,9 @@ impl Checker<'_> {
             Property::From => (found.piece().is_some(), "a piece", CELL),
             Property::Cells => (found.is_place(), "a piece or body", Type::List(Item::Cell)),
             Property::Width | Property::Height => (has_shape, "a piece or body", INT),
-            Property::Row | Property::Col => (found.is_place() || found == DIR, "a cell, piece or direction", INT),
+            Property::Row | Property::Col => {
+                (found.is_place() || found == DIR, "a cell, piece or direction", INT)
+            }
         };
         if fits { result } else { self.mismatch(owner, wanted, found) }
     }
@@ -233,13 +252,21 @@ impl Checker<'_> {
             Some(Item::Cell) => Kinds::of((0..kinds.len()).filter(|&kind| !kinds[kind].is_piece)),
             _ => return self.mismatch(owner, "a piece or cell", found),
         };
-        let types: Vec<_> = (0..kinds.len()).filter(|&kind| candidates.has(kind)).filter_map(|kind| self.field_type(kind, id, span)).collect();
+        let types: Vec<_> = (0..kinds.len())
+            .filter(|&kind| candidates.has(kind))
+            .filter_map(|kind| self.field_type(kind, id, span))
+            .collect();
         let name = &self.program.field_names[id];
         match types.first() {
-            None if candidates.is_empty() => UNKNOWN,
+            // With no call to go by, not all the kinds are known.
+            None if candidates.is_empty() || self.frame.time == Time::Any => UNKNOWN,
             None => self.reject_field(span, owner, found, id),
             Some(&first) if types.iter().all(|&other| first.join(other).is_some()) => first,
-            Some(_) => self.reject(span, format!("`.{name}` has different types in the kinds that this may be"), Some("give the fields different names")),
+            Some(_) => self.reject(
+                span,
+                format!("`.{name}` has different types in the kinds that this may be"),
+                Some("give the fields different names"),
+            ),
         }
     }
 
@@ -254,11 +281,14 @@ impl Checker<'_> {
     fn reject_field(&mut self, span: Span, owner: &Expr, found: Type, id: FieldId) -> Type {
         let (name, written) = (&self.program.field_names[id], self.source(owner));
         let holder = (0..self.program.kinds.len()).find(|&kind| self.field_type(kind, id, span).is_some());
-        let help = holder.map(|kind| &self.program.kinds[kind]).map(|kind| match (kind.is_piece, found.piece()) {
-            (false, _) => format!("it belongs to the tile `{}`: write `{written}.at.{name}`", kind.name),
-            (true, None) => format!("it belongs to the piece `{0}`: find that with `{0} at {written}`", kind.name),
-            (true, Some(_)) => format!("it belongs to `{}`", kind.name),
-        });
+        let help =
+            holder.map(|kind| &self.program.kinds[kind]).map(|kind| match (kind.is_piece, found.piece()) {
+                (false, _) => format!("it belongs to the tile `{}`: write `{written}.at.{name}`", kind.name),
+                (true, None) => {
+                    format!("it belongs to the piece `{0}`: find that with `{0} at {written}`", kind.name)
+                }
+                (true, Some(_)) => format!("it belongs to `{}`", kind.name),
+            });
         self.reject(span, format!("`{written}` has no field `.{name}`"), help.as_deref())
     }
 }
@@ -267,16 +297,24 @@ impl Checker<'_> {
 fn advice(wanted: &str, found: Type) -> Option<&'static str> {
     Some(match (wanted, found) {
         (_, Type::Function(_) | Type::Builtin(_)) => "call it, with its arguments in brackets",
-        (_, Type::Variant(_)) => "`KIND(VALUE)` is only for `spawn`, `set` and `glyph`; filter a list with `(x in KIND where ...)`",
-        ("a condition", Type::List(_)) => "ask whether a list is empty with `any(list)` or `no(list)`, and where something is with `on`",
-        ("a condition", INT) => "compare it, as in `n != 0`",
+        (_, Type::Variant(_)) => {
+            "`KIND(VALUE)` is only for `spawn`, `set` and `glyph`; filter a list with `(x in KIND where ...)`"
+        }
+        ("a condition", Type::List(_)) => {
+            "ask whether a list is empty with `any(list)` or `no(list)`, and where something is with `on`"
+        }
+        ("a condition", INT) => "a condition is `true` or `false`; compare a number, as in `n != 0`",
         ("a number", Type::List(_)) => "the length of a list is `count(list)`",
         ("a number", BOOL) => "turn it into a number with `if C then 1 else 0`",
-        ("a direction", Type::List(Item::Dir)) => "take one at a time with `for d in ...`, or with `move go(d in ...)`",
+        ("a direction", Type::List(Item::Dir)) => {
+            "take one at a time with `for d in ...`, or with `move go(d in ...)`"
+        }
         ("a list", INT) => "count with a range, as in `1..n`",
         ("a list" | "a list of cells", Type::One(_) | Type::Shifted) => "a list of one is `[x]`",
         ("text", _) => "put a value into text with `\"{x}\"`",
-        ("a piece" | "a piece or body", Type::List(Item::Cell)) => "a tile never moves: change it with `set c to TILE`, or declare it as a `piece`",
+        ("a piece" | "a piece or body", Type::List(Item::Cell)) => {
+            "a tile never moves: change it with `set c to TILE`, or declare it as a `piece`"
+        }
         ("a piece" | "a piece or body", CELL | Type::Shifted) => "the pieces on a cell are `pieces at c`",
         _ => return None,
     })

@@ -210,9 +210,12 @@ impl Checker<'_> {
     #[cold]
     fn give_up(&mut self, span: Span, limit: usize, what: &str) {
         if !std::mem::replace(&mut self.gave_up, true) {
-            let message = format!("with its rules and defs inlined, this goes past the limit of {limit} {what}");
+            let message =
+                format!("with its rules and defs inlined, this goes past the limit of {limit} {what}");
             let error = Diagnostic::in_calls(&self.findings.sources, message, span, &self.calls());
-            self.findings.report(error.help("each call is replaced by the code that it calls; repeat things with a loop"));
+            self.findings.report(
+                error.help("each call is replaced by the code that it calls; repeat things with a loop"),
+            );
         }
     }
 
@@ -220,7 +223,8 @@ impl Checker<'_> {
         let frames = || self.callers.iter().chain([&self.frame]);
         let Some(first) = frames().position(|frame| frame.unit.as_ref() == Some(unit)) else { return false };
         let units: Vec<_> = frames().skip(first).filter_map(|frame| frame.unit.as_ref()).collect();
-        let culprit = units.iter().find(|unit| matches!(unit, Unit::Handler(..) | Unit::Blocking)).unwrap_or(&unit);
+        let culprit =
+            units.iter().find(|unit| matches!(unit, Unit::Handler(..) | Unit::Blocking)).unwrap_or(&unit);
         let (message, help) = self.describe_circle(culprit);
         // Wherever a circle is entered, it is reported at the same place, and so only once.
         let sources = &self.findings.sources;
@@ -235,14 +239,22 @@ impl Checker<'_> {
 
     fn describe_circle(&self, unit: &Unit) -> (String, &'static str) {
         let program = self.program;
-        let in_terms_of_itself = |name: &str| (format!("`{name}` is defined in terms of itself"), "give it a value that does not lead back to it");
+        let in_terms_of_itself = |name: &str| {
+            (
+                format!("`{name}` is defined in terms of itself"),
+                "give it a value that does not lead back to it",
+            )
+        };
         match *unit {
             Unit::Function(id, ..) => (
                 format!("`{}` calls itself", program.functions[id].name),
                 "rules and defs are inlined, so they cannot recurse: use `while` or `repeat`",
             ),
             Unit::Handler(id, _) => (
-                format!("this step can set off `{}` from within itself", program.sources.text(program.handlers[id].span)),
+                format!(
+                    "this step can set off `{}` from within itself",
+                    program.sources.text(program.handlers[id].span)
+                ),
                 "handlers cannot recurse: keep a piece going with `while` in the move, or use `p.at = c`, which runs no handlers",
             ),
             Unit::Blocking => (
@@ -258,7 +270,8 @@ impl Checker<'_> {
     fn calls(&self) -> Vec<Span> {
         let frames: Vec<_> = self.callers.iter().chain([&self.frame]).collect();
         // The first frame is empty and the second is a root. A handler or constant is the same for any caller.
-        let called = frames.iter().skip(2).rev().take_while(|frame| matches!(frame.unit, Some(Unit::Function(..))));
+        let called =
+            frames.iter().skip(2).rev().take_while(|frame| matches!(frame.unit, Some(Unit::Function(..))));
         let mut calls: Vec<_> = called.map(|frame| frame.site).collect();
         calls.reverse();
         calls

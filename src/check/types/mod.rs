@@ -18,7 +18,9 @@ use self::frames::{Frame, Summary, Unit};
 use self::model::{BOOL, INT, Item, Kinds, MAX_KINDS, Type, UNKNOWN};
 use super::findings::Findings;
 use super::load::STANDARD_FILE;
-use crate::program::{Block, Domain, Expr, FunctionId, KindId, LevelSource, Move, Program, Setting, StateVar};
+use crate::program::{
+    Block, Domain, Expr, FunctionId, KindId, LevelSource, Move, Program, Setting, StateVar,
+};
 use crate::source::Span;
 
 /// What the moves and the other parts that really run can reach.
@@ -60,7 +62,9 @@ struct Checker<'a> {
 
 pub fn check(program: &Program, findings: &mut Findings) -> Reached {
     if let Some(kind) = program.kinds.get(MAX_KINDS) {
-        findings.report(findings.error(kind.span, format!("this goes past the limit of {MAX_KINDS} tiles and pieces")));
+        findings.report(
+            findings.error(kind.span, format!("this goes past the limit of {MAX_KINDS} tiles and pieces")),
+        );
         return Reached::default();
     }
     let mut checker = Checker::new(program, findings);
@@ -97,7 +101,9 @@ impl<'a> Checker<'a> {
     /// What is wrong whatever the call is thus found first, and reported without one.
     fn each_by_itself(&mut self) {
         let program = self.program;
-        for (id, function) in program.functions.iter().enumerate().filter(|(_, f)| f.span.file != STANDARD_FILE) {
+        for (id, function) in
+            program.functions.iter().enumerate().filter(|(_, f)| f.span.file != STANDARD_FILE)
+        {
             let arguments = vec![Some(UNKNOWN); function.parameters.len()];
             self.root(Unit::Function(id, arguments, Time::Any), function.span);
         }
@@ -143,8 +149,8 @@ impl<'a> Checker<'a> {
         self.part(Time::Move, declared.span, |this| {
             this.frame.time = Time::Query;
             for binder in &declared.binders {
- this.binder(binder);
-}
+                this.binder(binder);
+            }
             this.frame.time = Time::Move;
             this.block(&declared.body);
         });

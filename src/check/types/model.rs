@@ -146,7 +146,7 @@ impl Type {
             _ if self == other => Some(self),
             (Type::List(a), Type::List(b)) => a.join(b).map(Type::List),
             (Type::Body(a), Type::Body(b)) => Some(Type::Body(a.union(b))),
-            (Type::List(Item::Unknown), _) | (_, Type::List(Item::Unknown)) => None,
+            (Type::List(_), one) | (one, Type::List(_)) if !one.is_place() => None,
             _ => self.single()?.join(other.single()?).map(Type::One),
         }
     }

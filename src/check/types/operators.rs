@@ -92,14 +92,18 @@ fn advice(operator: Operator, a: Type, b: Type) -> Option<&'static str> {
         (Operator::Add, TEXT, _) | (Operator::Add, _, TEXT) => "join text by writing `\"{a}{b}\"`",
         (Operator::Add, DIR, _) if b.is_place() => "the place comes first: `c + d`",
         (Operator::Add, Type::List(_), Type::List(_)) => "join two lists with `|`",
-        (Operator::Subtract, Type::List(_), Type::List(_)) => "leave elements out with `(x in list where ...)`",
+        (Operator::Subtract, Type::List(_), Type::List(_)) => {
+            "leave elements out with `(x in list where ...)`"
+        }
         (Operator::Add | Operator::Subtract, Type::One(Item::Cell | Item::Piece(_)) | Type::Shifted, INT) => {
             "a place moves by a direction: `c + 2 * right`"
         }
         (_, Type::List(_), INT) | (_, INT, Type::List(_)) => "the length of a list is `count(list)`",
-        (Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual, BOOL, INT) => {
-            "comparisons do not chain: write `a < b and b < c`"
-        }
+        (
+            Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual,
+            BOOL,
+            INT,
+        ) => "comparisons do not chain: write `a < b and b < c`",
         _ => return None,
     })
 }

@@ -1,8 +1,8 @@
 //! Checks calls of the built-in functions.
 
+use super::Checker;
 use super::frames::Unit;
 use super::model::{BOOL, CELL, DIR, INT, Item, Kinds, TEXT, Type};
-use super::Checker;
 use crate::check::builtins::{Meaning, PROVIDED};
 use crate::program::{Argument, Builtin, Expr};
 use crate::source::Span;
@@ -23,7 +23,9 @@ impl Checker<'_> {
             (Builtin::Upper, [_]) => self.takes(&values, &[TEXT], TEXT),
             (Builtin::Offset, [_, _]) => self.takes(&values, &[INT, INT], DIR),
             (Builtin::Cell, [_, _]) => self.takes(&values, &[INT, INT], CELL),
-            (Builtin::Min | Builtin::Max, [_, _]) | (Builtin::Abs, [_]) => self.takes(&values, &[INT, INT], INT),
+            (Builtin::Min | Builtin::Max, [_, _]) | (Builtin::Abs, [_]) => {
+                self.takes(&values, &[INT, INT], INT)
+            }
             (Builtin::Flood, [_, _]) => self.takes(&values, &[CELLS, CELL], CELLS),
             (Builtin::PathLength, [_, _, _]) => self.takes(&values, &[CELL, CELL, CELLS], INT),
             (Builtin::Reversed, [list]) => Type::List(self.list(list)),
@@ -48,8 +50,14 @@ impl Checker<'_> {
 
     fn reject_count(&mut self, span: Span, builtin: Builtin, given: usize) -> Type {
         let is_it = |meaning| matches!(meaning, Meaning::Function(known) | Meaning::Fold(_, Some(known)) if known == builtin);
-        let Some(provided) = PROVIDED.iter().find(|provided| is_it(provided.meaning)) else { return Type::Nothing };
-        let message = format!("`{}` does not take {given} argument{}", provided.name, if given == 1 { "" } else { "s" });
+        let Some(provided) = PROVIDED.iter().find(|provided| is_it(provided.meaning)) else {
+            return Type::Nothing;
+        };
+        let message = format!(
+            "`{}` does not take {given} argument{}",
+            provided.name,
+            if given == 1 { "" } else { "s" }
+        );
         self.reject(span, message, Some(&format!("`{}`: {}", provided.usage, provided.summary)))
     }
 
@@ -67,7 +75,9 @@ impl Checker<'_> {
     fn step(&mut self, span: Span, mover: &Expr, heading: &Expr) -> Type {
         self.play_only(span, "step");
         let kinds = self.try_step(span, mover, heading);
-        for (id, _) in self.program.handlers.iter().enumerate().filter(|(_, handler)| kinds.has(handler.mover)) {
+        for (id, _) in
+            self.program.handlers.iter().enumerate().filter(|(_, handler)| kinds.has(handler.mover))
+        {
             self.visit(span, |this| this.inline(Unit::Handler(id, this.frame.time), span));
         }
         Type::Nothing

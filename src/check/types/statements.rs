@@ -89,8 +89,16 @@ impl Checker<'_> {
             _ => self.unread(call),
         };
         if !matches!(found, Type::Nothing | UNKNOWN) {
-            let help = if found == BOOL { "to insist on it, put `require` before it" } else { "a statement calls a rule, or assigns something" };
-            self.reject(call.span, format!("this gives {}, and does nothing with it", found.describe(self.program)), Some(help));
+            let help = if found == BOOL {
+                "to insist on it, put `require` before it"
+            } else {
+                "a statement calls a rule, or assigns something"
+            };
+            self.reject(
+                call.span,
+                format!("this gives {}, and does nothing with it", found.describe(self.program)),
+                Some(help),
+            );
         }
     }
 
@@ -124,9 +132,16 @@ impl Checker<'_> {
         let (held, found) = (self.frame.local(local).unwrap_or(UNKNOWN), self.expr(value));
         let Some(wider) = held.holding(found) else {
             let describe = |of: Type| of.describe(self.program);
-            let message = format!("`{}` holds {}, so it cannot be given {}", self.source(target), describe(held), describe(found));
+            let message = format!(
+                "`{}` holds {}, so it cannot be given {}",
+                self.source(target),
+                describe(held),
+                describe(found)
+            );
             let help = match held.single() {
-                Some(Item::Piece(_)) if found.is_place() && found.piece().is_none() => "to follow cells, start from one: `var c = p.at`",
+                Some(Item::Piece(_)) if found.is_place() && found.piece().is_none() => {
+                    "to follow cells, start from one: `var c = p.at`"
+                }
                 _ => "a `var` keeps the type of its first value",
             };
             self.reject(value.span, message, Some(help));
@@ -149,9 +164,12 @@ impl Checker<'_> {
         self.expect(cell, CELL);
         let Some(kind) = self.placed_kind(kind, true).map(|id| &self.program.kinds[id]) else { return };
         if self.frame.time == Time::Move && kind.limit.is_none() {
-            let error = self.findings.error(span, format!("a move can spawn `{}`, so it needs a limit", kind.name));
+            let error =
+                self.findings.error(span, format!("a move can spawn `{}`, so it needs a limit", kind.name));
             let error = error.at(self.findings.place(kind.span), "declared here");
-            self.report(error.help("add the most that can exist at once to its declaration, as in `limit 8`"));
+            self.report(
+                error.help("add the most that can exist at once to its declaration, as in `limit 8`"),
+            );
         }
     }
 
@@ -166,19 +184,29 @@ impl Checker<'_> {
         let wanted = if wants_piece { "the name of a piece kind" } else { "the name of a tile" };
         let found = self.unread(expr);
         let help = match found {
-            Type::Kind(id) | Type::Variant(id) if self.program.kinds[id].is_piece == wants_piece => return Some(id),
-            Type::Kind(_) | Type::Variant(_) => "a piece is placed with `spawn KIND at c`, and a tile with `set c to TILE`",
+            Type::Kind(id) | Type::Variant(id) if self.program.kinds[id].is_piece == wants_piece => {
+                return Some(id);
+            }
+            Type::Kind(_) | Type::Variant(_) => {
+                "a piece is placed with `spawn KIND at c`, and a tile with `set c to TILE`"
+            }
             UNKNOWN => return None,
             _ => "write `NAME` or `NAME(VALUE)`; choose between kinds with an `if` statement",
         };
-        self.reject(expr.span, format!("expected {wanted}, found {}", found.describe(self.program)), Some(help));
+        self.reject(
+            expr.span,
+            format!("expected {wanted}, found {}", found.describe(self.program)),
+            Some(help),
+        );
         None
     }
 
     fn judge_statement(&mut self, statement: &JudgeStmt) {
         match statement {
             JudgeStmt::Read(targets) => targets.iter().for_each(|target| self.read(target)),
-            JudgeStmt::Map { rows, cols, .. } => [rows, cols].into_iter().for_each(|size| self.expect(size, INT)),
+            JudgeStmt::Map { rows, cols, .. } => {
+                [rows, cols].into_iter().for_each(|size| self.expect(size, INT))
+            }
             JudgeStmt::Answer { moves, solution, solved, within, unsolved } => {
                 self.frame.set_local(*moves, INT);
                 self.frame.set_local(*solution, TEXT);
