@@ -362,6 +362,13 @@ pub enum Builtin {
     MatchesAnywhere,
 }
 
+impl Builtin {
+    /// Whether it is called as a statement, and gives no value.
+    pub fn has_effects(self) -> bool {
+        matches!(self, Self::Step | Self::Error)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
     All,

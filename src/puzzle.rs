@@ -39,8 +39,15 @@ impl Files for NoFiles {
 impl Puzzle {
     /// Checks the `text` of the file called `name`. A failure lists every error and warning.
     pub fn load(name: &str, text: &str, files: &dyn Files) -> Result<Self, Vec<Diagnostic>> {
-        let (program, mut warnings) = check::check(name, text, files)?;
-        let program = Arc::new(program);
+        let (program, warnings) = check::check(name, text, files)?;
+        Self::of(program.into(), warnings, files)
+    }
+
+    pub(crate) fn of(
+        program: Arc<Program>,
+        mut warnings: Vec<Diagnostic>,
+        files: &dyn Files,
+    ) -> Result<Self, Vec<Diagnostic>> {
         match own_levels(&program, files) {
             Ok(levels) => Ok(Self { program, warnings: warnings.into(), levels: levels.into() }),
             Err(error) => {

@@ -59,6 +59,11 @@ impl Span {
         Span { end: last.end.max(self.end), ..self }
     }
 
+    /// Whether `offset` is in it, or at its end.
+    pub fn touches(self, offset: usize) -> bool {
+        (self.start as usize..=self.end as usize).contains(&offset)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

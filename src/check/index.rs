@@ -15,6 +15,8 @@ pub enum Target {
     Declared(Span),
     /// The name where a local is bound.
     Local(Span),
+    /// The file that a path names.
+    File(u32),
     /// A name of the language's own: how it is used, and what it means.
     Provided { usage: &'static str, summary: &'static str },
 }

@@ -1,5 +1,6 @@
 //! Parses a file, the standard rules, and every file that `extends` and `use` lead to.
 
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::Files;
@@ -37,6 +38,8 @@ pub struct Loaded {
     pub sources: Sources,
     /// Each comes after those that it builds on.
     pub modules: Vec<Module>,
+    /// Each path after `extends` or `use`, with the file that it names.
+    pub links: Vec<(Span, u32)>,
     pub errors: Vec<Diagnostic>,
     /// The code that has syntax errors.
     pub unread: Vec<Span>,
@@ -54,7 +57,7 @@ pub fn load(root: SourceFile, files: &dyn Files) -> Loaded {
 }
 
 fn bundled_name(game: &str) -> String {
-    format!("{} (bundled)", game.strip_suffix(".pz").unwrap_or(game))
+    format!("{}.pz (bundled)", game.strip_suffix(".pz").unwrap_or(game))
 }
 
 struct Loader<'a> {
@@ -96,9 +99,8 @@ impl Loader<'_> {
             ..error(format!("cannot read `{}`: {why}", path.text))
         })?;
         let sources = &self.loaded.sources.files;
-        if let Some(known) =
-            sources.iter().position(|known| known.name == file.name && known.bundled == file.bundled)
-        {
+        if let Some(known) = sources.iter().position(|known| is_same(known, &file)) {
+            self.loaded.links.push((path.span, known as u32));
             let finished = self.loaded.modules.iter().find(|module| module.file as usize == known);
             return finished.map(|module| module.builds_on).ok_or_else(|| {
                 error(format!("`{}` leads back to this file", path.text))
@@ -115,6 +117,7 @@ impl Loader<'_> {
             )));
         }
         let index = self.add(file);
+        self.loaded.links.push((path.span, index));
         Ok(self.parse(index, role))
     }
 
@@ -149,4 +152,19 @@ fn named_files(declarations: &[Declaration], role: Role) -> Vec<(&Quoted, Role)>
 
 fn names_unknown_file(declaration: &Declaration) -> bool {
     declaration.broken && matches!(declaration.kind, DeclarationKind::Puzzle { .. } | DeclarationKind::Use(_))
+}
+
+/// Two ways to one file may spell its path differently, as `lib/../a.pz` and `./a.pz` do.
+fn is_same(a: &SourceFile, b: &SourceFile) -> bool {
+    a.bundled == b.bundled && a.text == b.text && shortened(&a.name) == shortened(&b.name)
+}
+
+fn shortened(path: &str) -> PathBuf {
+    let mut short = PathBuf::new();
+    for part in Path::new(path).components().filter(|&part| part != Component::CurDir) {
+        if part != Component::ParentDir || short.file_name().is_none() || !short.pop() {
+            short.push(part);
+        }
+    }
+    short
 }

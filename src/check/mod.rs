@@ -16,7 +16,7 @@ mod types;
 use std::sync::Arc;
 
 use self::findings::Findings;
-use self::index::Index;
+use self::index::{Index, Target};
 use crate::diagnostic::Diagnostic;
 use crate::program::{Program, Setting};
 use crate::source::{Place, SourceFile};
@@ -62,7 +62,9 @@ pub fn analyze(root: SourceFile, files: &dyn Files) -> Analysis {
     let loaded = load::load(root, files);
     let mut findings = Findings::after(&loaded);
     let merged = merge::merge(&loaded.modules, &mut findings);
-    let (program, index) = resolve::resolve(merged, &mut findings);
+    let (program, mut index) = resolve::resolve(merged, &mut findings);
+    let own_links = loaded.links.iter().filter(|(path, _)| path.file == 0);
+    index.references.extend(own_links.map(|&(path, file)| (path, Target::File(file))));
     let root = loaded.modules.last().map_or(&[][..], |module| &module.declarations);
     let is_library = !root.is_empty() && root.iter().all(Declaration::suits_a_library);
     if findings.all_was_read() {

@@ -17,12 +17,22 @@ pub struct Builder<'a> {
     height: Cell<usize>,
     /// Where the grammar gave up, if it did.
     pub stopped_at: Cell<Option<usize>>,
+    /// What it found missing there, and in which construct.
+    pub lacking: Cell<Option<(Rule, Rule)>>,
     mistake: RefCell<Option<Diagnostic>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(file: &'a Arc<SourceFile>, index: u32, offset: usize) -> Self {
-        Self { file, index, offset, height: 0.into(), stopped_at: None.into(), mistake: None.into() }
+        Self {
+            file,
+            index,
+            offset,
+            height: 0.into(),
+            stopped_at: None.into(),
+            lacking: None.into(),
+            mistake: None.into(),
+        }
     }
 
     /// Parses `text`, and notes what the grammar found missing.
@@ -36,6 +46,7 @@ impl<'a> Builder<'a> {
         let mut path = vec![pair.clone()];
         if find_missing(&mut path) {
             self.stopped_at.set(path.last().map(|missing| self.offset + missing.as_span().start()));
+            self.lacking.set(path.last().map(|missing| (missing.as_rule(), mistakes::construct(&path))));
             self.report(mistakes::explain(self, &path));
         }
         Some(pair)

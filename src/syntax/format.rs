@@ -23,16 +23,24 @@ pub fn format(name: &str, text: &str) -> Result<String, Vec<Diagnostic>> {
     }
     let before = tokens(text);
     let formatted = Printer::new(text).print(&before);
-    if !syntax_errors(&formatted).is_empty() || !substance(text, &before).eq(substance(&formatted, &tokens(&formatted))) {
+    if !syntax_errors(&formatted).is_empty()
+        || !substance(text, &before).eq(substance(&formatted, &tokens(&formatted)))
+    {
         return Err(vec![Diagnostic::error(format!("{name} cannot be laid out without changing it"))]);
     }
     Ok(formatted)
 }
 
 /// All that formatting must keep: each token, where statements start, and the comments between.
-fn substance<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = (Vec<&'a str>, Option<(Rule, bool, &'a str)>)> {
+fn substance<'a>(
+    text: &'a str,
+    tokens: &'a [Token],
+) -> impl Iterator<Item = (Vec<&'a str>, Option<(Rule, bool, &'a str)>)> {
     gaps(text, tokens).map(|(gap, token)| {
-        (lines(gap).filter_map(comment).collect(), token.map(|token| (token.rule, token.leads, &text[token.range.clone()])))
+        (
+            lines(gap).filter_map(comment).collect(),
+            token.map(|token| (token.rule, token.leads, &text[token.range.clone()])),
+        )
     })
 }
 
@@ -40,7 +48,9 @@ fn substance<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = (Ve
 fn gaps<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = (&'a str, Option<&'a Token>)> {
     let starts = std::iter::once(0).chain(tokens.iter().map(|token| token.range.end));
     let followers = tokens.iter().map(Some).chain([None]);
-    starts.zip(followers).map(|(start, token)| (&text[start..token.map_or(text.len(), |token| token.range.start)], token))
+    starts
+        .zip(followers)
+        .map(|(start, token)| (&text[start..token.map_or(text.len(), |token| token.range.start)], token))
 }
 
 fn lines(gap: &str) -> impl Iterator<Item = &str> {
@@ -64,13 +74,22 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(text: &'a str) -> Self {
         let is_crlf = text.find('\n').is_some_and(|end| text[..end].ends_with('\r'));
-        Self { text, newline: if is_crlf { "\r\n" } else { "\n" }, out: String::new(), previous: None, open: Vec::new(), line_indent: 0 }
+        Self {
+            text,
+            newline: if is_crlf { "\r\n" } else { "\n" },
+            out: String::new(),
+            previous: None,
+            open: Vec::new(),
+            line_indent: 0,
+        }
     }
 
     fn print(mut self, tokens: &'a [Token]) -> String {
         for (gap, token) in gaps(self.text, tokens) {
             match (self.previous, token) {
-                (Some(previous), Some(token)) if !self.breaks(previous, gap, token) => self.out.push_str(spacing(previous, gap, token)),
+                (Some(previous), Some(token)) if !self.breaks(previous, gap, token) => {
+                    self.out.push_str(spacing(previous, gap, token))
+                }
                 _ => self.line_break(gap, token),
             }
             token.into_iter().for_each(|token| self.token(token));
@@ -90,7 +109,9 @@ impl<'a> Printer<'a> {
     /// Writes the comments in `gap`, and starts the line of `token`. No two lines in a row are blank.
     fn line_break(&mut self, gap: &str, token: Option<&Token>) {
         let mut lines = lines(gap).peekable();
-        if self.previous.is_some() && let Some(trailing) = lines.next().and_then(comment) {
+        if self.previous.is_some()
+            && let Some(trailing) = lines.next().and_then(comment)
+        {
             self.out.extend(["  ", trailing]);
         }
         let is_closer = token.is_some_and(|token| closes(token.rule));
@@ -129,7 +150,10 @@ impl<'a> Printer<'a> {
         let in_list = self.open.last().is_some_and(|&(rule, _)| rule != Rule::open_brace);
         let is_aligned = token.leads
             || token.rule == Rule::open_brace
-            || self.previous.is_some_and(|previous| is_else_after_block(previous, token) || in_list && (opens(previous.rule) || previous.rule == Rule::comma));
+            || self.previous.is_some_and(|previous| {
+                is_else_after_block(previous, token)
+                    || in_list && (opens(previous.rule) || previous.rule == Rule::comma)
+            });
         self.inner_indent() + usize::from(!is_aligned)
     }
 
@@ -150,7 +174,10 @@ fn is_else_after_block(previous: &Token, token: &Token) -> bool {
 }
 
 fn opens(rule: Rule) -> bool {
-    matches!(rule, Rule::open_brace | Rule::open_paren | Rule::open_call | Rule::open_bracket | Rule::open_index)
+    matches!(
+        rule,
+        Rule::open_brace | Rule::open_paren | Rule::open_call | Rule::open_bracket | Rule::open_index
+    )
 }
 
 fn closes(rule: Rule) -> bool {

@@ -139,7 +139,7 @@ fn opening(builder: &Builder, pair: &Pair) -> Range<usize> {
 }
 
 /// The innermost rule around the mistake that says what was being written.
-fn construct(path: &[Pair]) -> Rule {
+pub fn construct(path: &[Pair]) -> Rule {
     let [.., parent, missing] = path else { return Rule::item };
     if missing.as_rule() == Rule::no_line_end {
         let before = parent.clone().into_inner().take_while(|pair| pair != missing).last();
@@ -201,7 +201,8 @@ fn indent(file: &SourceFile, line: usize) -> usize {
 /// The start of the first line that looks like a declaration, from the line of a mistake at `stop`.
 /// It must come after the broken declaration at `start`, and be indented no further.
 pub fn next_declaration(file: &SourceFile, start: usize, stop: usize) -> usize {
-    const ONE_LINE_WORDS: [&str; 9] = ["puzzle", "use", "board", "tile", "piece", "fence", "glyph", "param", "var"];
+    const ONE_LINE_WORDS: [&str; 9] =
+        ["puzzle", "use", "board", "tile", "piece", "fence", "glyph", "param", "var"];
     let first = file.line_of(start);
     let margin = indent(file, first);
     let opens_declaration = |line: &usize| {
@@ -214,8 +215,11 @@ pub fn next_declaration(file: &SourceFile, start: usize, stop: usize) -> usize {
     };
     // A one-line declaration has no body to skip, so even a misspelt word after it starts the next.
     let own = file.text[file.line_range(first)].trim_start();
-    let is_one_line = ONE_LINE_WORDS.contains(&first_word(own)) && !own.contains('{') && file.line_of(stop) == first;
-    let follows = |line: usize| is_one_line && line == first + 1 && file.text[file.line_range(line)].starts_with(char::is_alphabetic);
+    let is_one_line =
+        ONE_LINE_WORDS.contains(&first_word(own)) && !own.contains('{') && file.line_of(stop) == first;
+    let follows = |line: usize| {
+        is_one_line && line == first + 1 && file.text[file.line_range(line)].starts_with(char::is_alphabetic)
+    };
     let mut lines = file.line_of(stop).max(first + 1)..=file.line_of(file.text.len());
     let found = lines.find(|line| opens_declaration(line) || follows(*line));
     found.map_or(file.text.len(), |line| file.line_range(line).start)

@@ -2,6 +2,7 @@
 
 mod builder;
 mod declarations;
+mod expected;
 mod expressions;
 mod format;
 mod mistakes;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use pest::Parser as _;
 
 use self::builder::Builder;
+pub use self::expected::{Expected, expected_after};
 pub use self::format::format;
 use self::grammar::{Grammar, Rule};
 use crate::diagnostic::Diagnostic;

@@ -13,8 +13,10 @@ pub struct Situation<'a> {
     pub rest: &'a str,
 }
 
-const KIND_OPTIONS: [&str; 7] = ["as", "solid", "rigid", "merges", "limit", "color", "icon"];
-const OPERATOR_WORDS: [&str; 5] = ["and", "or", "on", "is", "at"];
+pub const KIND_OPTIONS: [&str; 7] = ["as", "solid", "rigid", "merges", "limit", "color", "icon"];
+pub const BOARD_OPTIONS: [&str; 3] = ["fenced", "wraps", "folds"];
+pub const CLAIMS: [&str; 4] = ["unsolvable", "unique", "needs", "avoids"];
+pub const OPERATOR_WORDS: [&str; 5] = ["and", "or", "on", "is", "at"];
 
 pub fn is_invisible(c: char) -> bool {
     c.is_whitespace() || c.is_control() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
@@ -141,8 +143,8 @@ fn for_word(situation: &Situation, found: &str) -> Option<String> {
         (Rule::no_line_end, Rule::effect) => {
             (situation.before.split_whitespace().next_back()?, &RESERVED_WORDS)
         }
-        (Rule::no_board_option, _) => (found, &["fenced", "wraps", "folds"]),
-        (Rule::no_claim, _) => (found, &["unsolvable", "unique", "needs", "avoids"]),
+        (Rule::no_board_option, _) => (found, &BOARD_OPTIONS),
+        (Rule::no_claim, _) => (found, &CLAIMS),
         (Rule::no_map, _) => (found, &["with", "expect"]),
         (Rule::no_enters, _) => (found, &["enters"]),
         _ if found.chars().count() > 1 => (found, &OPERATOR_WORDS),

@@ -4,7 +4,7 @@ use super::frames::Unit;
 use super::model::{Type, UNKNOWN};
 use super::{Checker, Time};
 use crate::diagnostic::nearest;
-use crate::program::{Argument, Builtin, Expr, Function, FunctionId, KindId};
+use crate::program::{Argument, Expr, Function, FunctionId, KindId};
 use crate::source::Span;
 
 impl Checker<'_> {
@@ -13,7 +13,7 @@ impl Checker<'_> {
         let target = self.unread(callee);
         let has_effects = match target {
             Type::Function(id) => self.program.functions[id].result.is_none(),
-            Type::Builtin(builtin) => matches!(builtin, Builtin::Step | Builtin::Error),
+            Type::Builtin(builtin) => builtin.has_effects(),
             _ => false,
         };
         if has_effects && !as_statement {

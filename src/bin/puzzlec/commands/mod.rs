@@ -3,9 +3,11 @@
 mod analyze;
 mod check;
 mod completions;
+mod fmt;
 mod games;
 mod generate;
 mod judge;
+mod lsp;
 mod new;
 mod play;
 mod render;
@@ -35,10 +37,14 @@ pub enum Command {
     Play(play::Args),
     /// Draw a level as SVG or PNG, or its solution as an animated GIF
     Render(render::Args),
+    /// Lay out .pz files in the one standard way
+    Fmt(fmt::Args),
     /// Write a working puzzle file to start from
     New(new::Args),
     /// List the bundled games
     Games(games::Args),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    Lsp(lsp::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
 }
@@ -55,8 +61,10 @@ impl Command {
             Self::Replay(args) => replay::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Render(args) => render::run(&args),
+            Self::Fmt(args) => fmt::run(&args),
             Self::New(args) => new::run(&args),
             Self::Games(args) => games::run(&args),
+            Self::Lsp(args) => lsp::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }
