@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::Document;
+use crate::analysis::{Verdict, check_claims};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Instance, Outcome, SolveOptions};
 use crate::level::{self, Level, Shelf};
-use crate::program::{ClaimKind, LevelSource};
+use crate::program::LevelSource;
 use crate::puzzle::Puzzle;
 use crate::source::Place;
 
@@ -24,8 +25,8 @@ pub struct OwnLevel {
 pub struct Assessment {
     /// A few words to show beside it, such as `shortest: 12`.
     pub summary: String,
-    /// A rule that went wrong, or an `expect` that the answer contradicts.
-    pub problem: Option<Diagnostic>,
+    /// A rule that went wrong, or the claims that are false.
+    pub problems: Vec<Diagnostic>,
 }
 
 impl Document {
@@ -44,39 +45,29 @@ impl Document {
 }
 
 impl OwnLevel {
-    /// Solves it within the limits of `options`.
+    /// Solves it and checks its claims, each within the limits of `options`.
     pub fn assess(&self, options: &SolveOptions) -> Assessment {
         let instance = match Instance::new(&self.puzzle, &self.level) {
             Ok(instance) => instance,
             Err(error) => return self.failed(error),
         };
-        match instance.solve(instance.start(), options).outcome {
-            Outcome::Solved(solution) => {
-                self.settled(format!("shortest: {}", solution.cost), Some(solution.cost))
-            }
-            Outcome::Unsolvable => self.settled("unsolvable".into(), None),
+        let summary = match instance.solve(instance.start(), options).outcome {
+            Outcome::Solved(solution) => format!("shortest: {}", solution.cost),
+            Outcome::Unsolvable => "unsolvable".into(),
             Outcome::Cut { at_least, .. } => {
-                Assessment { summary: format!("at least {at_least}, search stopped"), problem: None }
+                return Assessment {
+                    summary: format!("at least {at_least}, search stopped"),
+                    problems: Vec::new(),
+                };
             }
-            Outcome::Error(error) => self.failed(error.diagnostic),
-        }
+            Outcome::Error(error) => return self.failed(error.diagnostic),
+        };
+        let verdicts = check_claims(&self.puzzle, &self.level, &instance, options);
+        Assessment { summary, problems: verdicts.iter().filter_map(Verdict::diagnostic).collect() }
     }
 
     fn failed(&self, error: Diagnostic) -> Assessment {
         let level = Place { file: self.puzzle.program.sources.files[0].clone(), range: self.heading.clone() };
-        Assessment { summary: "error".into(), problem: Some(error.at(level, "in this level")) }
-    }
-
-    fn settled(&self, summary: String, cost: Option<u64>) -> Assessment {
-        let contradicted = self.level.claims.iter().find(|claim| match claim.kind {
-            ClaimKind::Cost(claimed) => cost != Some(claimed),
-            ClaimKind::Unsolvable => cost.is_some(),
-            _ => false,
-        });
-        let truth = cost
-            .map_or("this level is unsolvable".into(), |cost| format!("the shortest solution costs {cost}"));
-        let problem = contradicted
-            .map(|claim| Diagnostic::warning(truth).at(self.puzzle.program.sources.place(claim.span), ""));
-        Assessment { summary, problem }
+        Assessment { summary: "error".into(), problems: vec![error.at(level, "in this level")] }
     }
 }

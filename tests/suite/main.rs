@@ -2,5 +2,8 @@
 
 mod harness;
 
+mod checking;
+mod editor;
+mod fmt;
 mod levels;
 mod usage;

@@ -206,23 +206,32 @@ impl Files for Disk {
 
 /// The text of a file, or of standard input for `-`.
 pub fn read_input(path: &Path) -> Result<String, Failure> {
-    let text = if path == "-" { decode(io::stdin()) } else { read_text(path) };
-    text.map_err(|why| Failure::new(format!("cannot read {}: {why}", display_name(path))))
+    read_bytes(path).map(|bytes| decode(&bytes))
 }
 
-fn display_name(path: &Path) -> String {
+/// Like [`read_input`], but not decoded.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+    let bytes = if path == "-" { read_all(io::stdin()) } else { File::open(path).and_then(read_all) };
+    bytes.map_err(|why| Failure::new(format!("cannot read {}: {why}", display_name(path))))
+}
+
+pub fn display_name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 pub fn read_text(path: &Path) -> io::Result<String> {
-    decode(File::open(path)?)
+    Ok(decode(&read_all(File::open(path)?)?))
 }
 
-fn decode(source: impl Read) -> io::Result<String> {
+fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(1 << 16);
     source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -127,7 +127,7 @@ impl Workspace {
         let name = convert::name_of(uri);
         let checked = self.buffers.get_mut(&name).and_then(|buffer| buffer.checked.as_mut());
         let Some(checked) = checked.filter(|checked| checked.revision == revision) else { return false };
-        let has_problem = assessment.problem.is_some();
+        let has_problem = !assessment.problems.is_empty();
         checked.assessments.push(assessment);
         if has_problem {
             self.publish(&self.buffers[&name]);
@@ -137,7 +137,7 @@ impl Workspace {
 
     fn publish(&self, buffer: &Buffer) {
         let Some(Checked { document, assessments, .. }) = &buffer.checked else { return };
-        let problems = assessments.iter().filter_map(|assessment| assessment.problem.as_ref());
+        let problems = assessments.iter().flat_map(|assessment| &assessment.problems);
         let all = document.diagnostics().iter().chain(problems);
         let diagnostics = all.map(|found| convert::diagnostic(found, document, |place| self.locate(place)));
         publish(PublishDiagnosticsParams::new(
