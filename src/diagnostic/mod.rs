@@ -110,7 +110,7 @@ fn stand_in(c: char) -> char {
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     let name = name.to_lowercase();
-    let allowed = name.chars().count().min(LONGEST_COMPARED).max(3) / 3;
+    let allowed = name.chars().count().clamp(3, LONGEST_COMPARED) / 3;
     candidates
         .into_iter()
         .filter(|other| other.len() <= LONGEST_COMPARED && other.len().abs_diff(name.len()) <= allowed + 1)

@@ -150,7 +150,7 @@ pub fn has(parent: &Pair, rule: Rule) -> bool {
 
 /// Strings, texts and maps are single tokens, though they have parts.
 pub fn is_token(pair: &Pair) -> bool {
-    matches!(pair.as_rule(), Rule::string | Rule::text | Rule::map) || pair.clone().into_inner().len() == 0
+    matches!(pair.as_rule(), Rule::string | Rule::text | Rule::map) || pair.clone().into_inner().is_empty()
 }
 
 pub fn first_token<'t>(pair: &Pair<'t>) -> Pair<'t> {

@@ -41,7 +41,7 @@ pub fn run(_args: &Args) -> Result<Exit, Failure> {
     let (events, inbox) = mpsc::channel();
     let (jobs, queue) = mpsc::channel();
     let reader = events.clone();
-    thread::spawn(move || reader.send(Event::Closed(listen(&reader))));
+    thread::spawn(move || reader.send(Event::Closed(listen(&reader))).is_ok());
     thread::scope(|scope| {
         runner::spawn(scope, move || costs::solve_all(&queue, &events));
         let mut server = Server::new(jobs);
