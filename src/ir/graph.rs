@@ -1,0 +1,255 @@
+//! The graph of values that lowering builds.
+//!
+//! Every node is pure, loops included, so equal nodes are stored once and unused ones cost nothing.
+//! Only an [`Outlet`] has an effect. A node comes after its operands, except for a loop's phis.
+
+use rustc_hash::FxHashMap;
+
+use super::code::{Binary, Unary};
+use super::range::Range;
+use super::tables::{TableRef, Tables};
+
+pub type NodeId = u32;
+pub type LoopId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Val {
+    Node(NodeId),
+    Const(i64),
+}
+
+pub const FALSE: Val = Val::Const(0);
+pub const TRUE: Val = Val::Const(1);
+
+impl Val {
+    pub fn constant(self) -> Option<i64> {
+        match self {
+            Self::Const(value) => Some(value),
+            Self::Node(_) => None,
+        }
+    }
+}
+
+impl From<i64> for Val {
+    fn from(value: i64) -> Self {
+        Self::Const(value)
+    }
+}
+
+impl From<bool> for Val {
+    fn from(value: bool) -> Self {
+        Self::Const(value.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Input(u32),
+    Unary(Unary, Val),
+    Binary(Binary, Val, Val),
+    Select(Val, Val, Val),
+    Lookup(TableRef, Val),
+    /// The same value, promised to lie in this range whenever it matters.
+    Narrow(Val, Range),
+    /// A carried value as a pass of its loop starts.
+    Phi(LoopId, u32),
+    Loop(LoopId),
+    /// A carried value once its loop, the first operand, has ended.
+    Exit(Val, NodeId),
+    Spread(u32),
+    /// What a spread found for one of its nodes.
+    Distance(Val, Val),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub range: Range,
+    /// How many loops around it it varies with.
+    pub depth: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub enter: Val,
+    pub carried: Vec<Carry>,
+    pub again: Val,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Carry {
+    pub phi: NodeId,
+    pub first: Val,
+    pub next: Val,
+}
+
+/// The operands of [`super::spread`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spread {
+    pub open: Vec<Val>,
+    pub neighbours: TableRef,
+    pub start: Val,
+}
+
+/// What a program gives if `when` holds: at most one row, and a signal if its own condition holds too.
+#[derive(Clone, Debug)]
+pub struct Outlet {
+    pub when: Val,
+    pub row: Option<Vec<Val>>,
+    pub signal: Option<(Val, Val)>,
+}
+
+impl Outlet {
+    pub fn row(when: Val, row: Vec<Val>) -> Self {
+        Self { when, row: Some(row), signal: None }
+    }
+
+    pub fn signal(when: Val, value: Val) -> Self {
+        Self { when, row: None, signal: Some((TRUE, value)) }
+    }
+
+    /// All that it uses but `when`.
+    pub fn contents(&self) -> impl Iterator<Item = Val> {
+        let signal = self.signal.into_iter().flat_map(|(when, value)| [when, value]);
+        self.row.iter().flatten().copied().chain(signal)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    pub loops: Vec<Loop>,
+    pub spreads: Vec<Spread>,
+    pub tables: Tables,
+    index: FxHashMap<Op, NodeId>,
+    spread_index: FxHashMap<Spread, u32>,
+    /// How many loops are open.
+    depth: u32,
+}
+
+impl Graph {
+    pub fn with_capacity(nodes: usize) -> Self {
+        let index = FxHashMap::with_capacity_and_hasher(nodes, Default::default());
+        Self { nodes: Vec::with_capacity(nodes), index, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn op(&self, value: Val) -> Option<Op> {
+        match value {
+            Val::Node(id) => Some(self.nodes[id as usize].op),
+            Val::Const(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn range(&self, value: Val) -> Range {
+        match value {
+            Val::Node(id) => self.nodes[id as usize].range,
+            Val::Const(value) => Range::only(value),
+        }
+    }
+
+    fn depth_of(&self, value: Val) -> u32 {
+        match value {
+            Val::Node(id) => self.nodes[id as usize].depth,
+            Val::Const(_) => 0,
+        }
+    }
+
+    /// Visits what must be known before `op`. For a loop, that leaves out what it carries.
+    pub fn operands(&self, op: Op, mut visit: impl FnMut(Val)) {
+        match op {
+            Op::Input(_) | Op::Phi(..) => {}
+            Op::Unary(_, a) | Op::Lookup(_, a) | Op::Narrow(a, _) | Op::Exit(a, _) => visit(a),
+            Op::Binary(_, a, b) | Op::Distance(a, b) => [a, b].into_iter().for_each(visit),
+            Op::Select(when, a, b) => [when, a, b].into_iter().for_each(visit),
+            Op::Loop(id) => {
+                let Loop { enter, again, .. } = self.loops[id as usize];
+                [enter, again].into_iter().for_each(visit);
+            }
+            Op::Spread(id) => {
+                let spread = &self.spreads[id as usize];
+                spread.open.iter().copied().chain([spread.start]).for_each(visit);
+            }
+        }
+    }
+
+    /// The node for `op` as it stands, or the one value in `range`.
+    pub(super) fn add_node(&mut self, op: Op, range: Range) -> Val {
+        if range.lo == range.hi {
+            return Val::Const(range.lo);
+        }
+        let fresh = self.nodes.len() as NodeId;
+        let id = *self.index.entry(op).or_insert(fresh);
+        if id == fresh {
+            let mut depth = 0;
+            self.operands(op, |operand| depth = depth.max(self.depth_of(operand)));
+            self.nodes.push(Node { op, range, depth });
+        }
+        Val::Node(id)
+    }
+
+    fn add_unique(&mut self, op: Op, range: Range) -> NodeId {
+        self.nodes.push(Node { op, range, depth: self.depth });
+        self.nodes.len() as NodeId - 1
+    }
+
+    pub fn input(&mut self, word: usize, range: Range) -> Val {
+        self.add_node(Op::Input(word as u32), range)
+    }
+
+    pub fn open_loop(&mut self) -> LoopId {
+        self.depth += 1;
+        self.loops.push(Loop { enter: FALSE, carried: Vec::new(), again: FALSE });
+        self.loops.len() as LoopId - 1
+    }
+
+    /// A value carried round the innermost open loop. It stays as it is until [`Self::carry`] says otherwise.
+    pub fn phi(&mut self, id: LoopId, first: Val, range: Range) -> Val {
+        let place = self.loops[id as usize].carried.len() as u32;
+        let phi = self.add_unique(Op::Phi(id, place), range);
+        self.loops[id as usize].carried.push(Carry { phi, first, next: Val::Node(phi) });
+        Val::Node(phi)
+    }
+
+    pub fn carry(&mut self, phi: Val, next: Val) {
+        if let Some(Op::Phi(id, place)) = self.op(phi) {
+            self.loops[id as usize].carried[place as usize].next = next;
+        }
+    }
+
+    /// Whether `value` belongs to the innermost open loop, or to an earlier one at that depth.
+    pub fn varies_in_loop(&self, value: Val) -> bool {
+        self.depth_of(value) >= self.depth
+    }
+
+    pub fn close_loop(&mut self, id: LoopId, enter: Val, again: Val) -> Val {
+        self.depth -= 1;
+        let closed = &mut self.loops[id as usize];
+        (closed.enter, closed.again) = (enter, again);
+        Val::Node(self.add_unique(Op::Loop(id), Range::ANY))
+    }
+
+    /// What `value` is after the loop `closed`, if it is one of its phis; else `value` itself.
+    pub fn exit(&mut self, closed: Val, value: Val) -> Val {
+        match (self.op(closed), self.op(value), value) {
+            (Some(Op::Loop(id)), Some(Op::Phi(owner, _)), Val::Node(phi)) if id == owner => {
+                self.add_node(Op::Exit(closed, phi), self.range(value))
+            }
+            _ => value,
+        }
+    }
+
+    pub fn spread(&mut self, spread: Spread) -> Val {
+        let fresh = self.spreads.len() as u32;
+        let id = *self.spread_index.entry(spread.clone()).or_insert(fresh);
+        if id == fresh {
+            self.spreads.push(spread);
+        }
+        self.add_node(Op::Spread(id), Range::ANY)
+    }
+
+    pub fn distance(&mut self, spread: Val, node: Val, nodes: usize) -> Val {
+        self.add_node(Op::Distance(spread, node), Range::new(super::UNREACHED, nodes as i64))
+    }
+}

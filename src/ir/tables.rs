@@ -1,0 +1,145 @@
+//! Tables of constants. Whatever is computed from look-ups at one index becomes a single look-up.
+
+use rustc_hash::FxHashMap;
+
+use super::code::Table;
+use super::graph::{Graph, Op, Val};
+use super::range::Range;
+
+/// Longer tables cost more to combine, in time and in cache, than the operation that it saves.
+const MAX_FUSED: usize = 1 << 16;
+
+pub type TableRef = u32;
+
+/// Names a function, with two numbers of its own, so that its table is made once.
+pub type FunctionKey = (&'static str, i64, i64);
+
+#[derive(Clone, Default)]
+pub struct Tables {
+    entries: Vec<Entry>,
+    by_content: FxHashMap<Table, TableRef>,
+    derived: FxHashMap<(FunctionKey, [Column; 3]), TableRef>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    values: Table,
+    range: Range,
+    is_identity: bool,
+}
+
+/// An operand, as a function of the index.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Column {
+    Const(i64),
+    Table(TableRef),
+    /// The index itself, which is below this.
+    Index(usize),
+}
+
+impl Tables {
+    pub fn values(&self, table: TableRef) -> &Table {
+        &self.entries[table as usize].values
+    }
+
+    pub fn add(&mut self, values: Table) -> TableRef {
+        *self.by_content.entry(values).or_insert_with_key(|values| {
+            let empty = Range::new(i64::MAX, i64::MIN);
+            let range = values.iter().fold(empty, |range, &value| range.hull(Range::only(value)));
+            let is_identity = values.iter().zip(0..).all(|(&value, index)| value == index);
+            self.entries.push(Entry { values: values.clone(), range, is_identity });
+            self.entries.len() as TableRef - 1
+        })
+    }
+
+    fn length(&self, columns: [Column; 3]) -> usize {
+        let lengths = columns.map(|column| match column {
+            Column::Const(_) => usize::MAX,
+            Column::Table(table) => self.values(table).len(),
+            Column::Index(length) => length,
+        });
+        lengths[0].min(lengths[1]).min(lengths[2])
+    }
+
+    fn derive(&mut self, key: FunctionKey, columns: [Column; 3], f: impl Fn([i64; 3]) -> i64) -> TableRef {
+        if let Some(&table) = self.derived.get(&(key, columns)) {
+            return table;
+        }
+        let row = |index: usize| {
+            columns.map(|column| match column {
+                Column::Const(value) => value,
+                Column::Table(table) => self.values(table)[index],
+                Column::Index(_) => index as i64,
+            })
+        };
+        let table = self.add((0..self.length(columns)).map(|index| f(row(index))).collect());
+        self.derived.insert((key, columns), table);
+        table
+    }
+}
+
+impl Graph {
+    /// The index that `value` is looked up by.
+    pub fn root(&self, value: Val) -> Option<Val> {
+        match self.op(value)? {
+            Op::Lookup(_, index) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// An entry of `table`; `index` is taken to be in bounds.
+    pub fn lookup(&mut self, table: TableRef, index: Val) -> Val {
+        if index.constant().is_none() && self.root(index).is_none() {
+            return self.lookup_at_root(table, index);
+        }
+        let values = self.tables.values(table).clone();
+        self.map(("lookup", table.into(), 0), index, |at| values.get(at as usize).map_or(values[0], |v| *v))
+    }
+
+    fn lookup_at_root(&mut self, table: TableRef, root: Val) -> Val {
+        let Entry { range, is_identity, .. } = self.tables.entries[table as usize];
+        if is_identity { self.narrow(root, range) } else { self.add_node(Op::Lookup(table, root), range) }
+    }
+
+    /// Any function of a small value. `f` may be called for any number from 0 to the value's highest.
+    #[inline]
+    pub fn map(&mut self, key: FunctionKey, value: Val, f: impl Fn(i64) -> i64) -> Val {
+        match value {
+            Val::Const(value) => Val::Const(f(value)),
+            Val::Node(_) => self.map_node(key, value, &f),
+        }
+    }
+
+    fn map_node(&mut self, key: FunctionKey, value: Val, f: &dyn Fn(i64) -> i64) -> Val {
+        let (root, column) = match self.op(value) {
+            Some(Op::Select(when, Val::Const(a), Val::Const(b))) => return self.select(when, f(a), f(b)),
+            Some(Op::Lookup(table, root)) => (root, Column::Table(table)),
+            _ => (value, Column::Index(self.range(value).hi.max(0) as usize + 1)),
+        };
+        let table = self.tables.derive(key, [column, Column::Const(0), Column::Const(0)], |[x, ..]| f(x));
+        self.lookup_at_root(table, root)
+    }
+
+    /// `f` of the operands as one look-up, if each is a constant, a look-up by one index or that index.
+    pub(super) fn fuse(
+        &mut self,
+        key: FunctionKey,
+        operands: [Val; 3],
+        f: impl Fn([i64; 3]) -> i64,
+    ) -> Option<Val> {
+        let root = operands.iter().find_map(|&operand| self.root(operand))?;
+        let mut columns = [Column::Const(0); 3];
+        for (column, operand) in columns.iter_mut().zip(operands) {
+            *column = match (operand, self.op(operand)) {
+                (Val::Const(value), _) => Column::Const(value),
+                (_, Some(Op::Lookup(table, index))) if index == root => Column::Table(table),
+                _ if operand == root => Column::Index(usize::MAX),
+                _ => return None,
+            };
+        }
+        (self.tables.length(columns) <= MAX_FUSED).then(|| {
+            let table = self.tables.derive(key, columns, f);
+            self.lookup_at_root(table, root)
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! What is on what: `on`, `at`, and pieces shifted by a direction.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::pieces::SlotId;
+use crate::ir::{FALSE, Val};
+use crate::lower::value::{Dir, Item, Items, List, Repeats, Shifted, Value};
+use crate::lower::world::{ShapeId, UNIT};
+use crate::lower::{Flow, Lowering};
+
+impl Lowering<'_> {
+    pub fn shape_cells(&mut self, shape: ShapeId, at: Val) -> Vec<Val> {
+        let others = self.setup.shapes[shape][1..].iter().map(|&offset| self.shift(at, offset.into()));
+        std::iter::once(at).chain(others).collect()
+    }
+
+    /// The cells that one cell, piece or body covers.
+    pub fn footprint(&mut self, value: Value) -> Flow<Shifted> {
+        let value = match self.single(value)? {
+            Value::Shifted(shifted) => return Ok(Arc::unwrap_or_clone(shifted)),
+            cell @ Value::Cell(first) => return Ok(Shifted { first, cells: self.items(&cell)?, owners: Items::default() }),
+            other => other,
+        };
+        let (first, owners, mut cells) = (self.as_cell(value.clone())?, self.as_body(value)?, Vec::new());
+        for member in self.members(&owners) {
+            let covered = self.shape_cells(member.shape, member.at);
+            cells.extend(covered.into_iter().map(|cell| Item::new(member.present, Value::Cell(cell))));
+        }
+        Ok(Shifted { first, cells: Items::new(cells, Repeats::Any), owners })
+    }
+
+    pub fn shifted(&mut self, value: Value, by: Dir) -> Flow<Value> {
+        match self.single(value)? {
+            Value::Cell(cell) => Ok(Value::Cell(self.shift(cell, by))),
+            Value::Piece(piece) if piece.iter().all(|&(_, slot)| self.slots[slot].shape == UNIT) => {
+                let at = self.of_piece(&piece, Self::slot_at);
+                let first = self.shift(at, by);
+                let (same, present) = (self.graph.eq(first, at), self.graph.ne(at, self.outside()));
+                // Once it has left its own cell, it is a cell like any other.
+                let stays = match by.constant() {
+                    Some(offset) if offset != (0, 0) && !self.program.wraps => FALSE,
+                    _ => self.graph.and(same, present),
+                };
+                if stays == FALSE {
+                    return Ok(Value::Cell(first));
+                }
+                let owners = Items::new(vec![Item::new(stays, Value::Piece(piece))], Repeats::AtMostOne);
+                Ok(Value::Shifted(Shifted { first, cells: self.items(&Value::Cell(first))?, owners }.into()))
+            }
+            other => {
+                let Shifted { first, cells, owners } = self.footprint(other)?;
+                let cells = cells.all.iter().map(|item| {
+                    Item::new(item.present, Value::Cell(self.shift(item.value.scalar().unwrap_or(FALSE), by)))
+                });
+                let cells = Items::new(cells.collect(), Repeats::Any);
+                Ok(Value::Shifted(Shifted { first: self.shift(first, by), cells, owners }.into()))
+            }
+        }
+    }
+
+    /// Whether a shape that starts `at` covers a cell of the board.
+    pub fn shape_covers(&mut self, shape: ShapeId, at: Val, cell: Val) -> Val {
+        if shape == UNIT {
+            return self.graph.eq(at, cell);
+        }
+        let same: Vec<_> = self.shape_cells(shape, at).into_iter().map(|own| self.graph.eq(own, cell)).collect();
+        self.graph.any(&same)
+    }
+
+    /// Whether the piece in a slot covers one of `cells`, and is not one of `owners`.
+    fn touches(&mut self, slot: SlotId, cells: &Items, owners: &BTreeMap<SlotId, Val>) -> Val {
+        let is_owner = owners.get(&slot).copied().unwrap_or(FALSE);
+        let (at, absent) = (self.slot_at(slot), self.is_absent(slot));
+        let covers = cells.all.iter().fold(FALSE, |earlier, item| {
+            let covers = self.shape_covers(self.slots[slot].shape, at, item.value.scalar().unwrap_or(FALSE));
+            let covers = self.graph.and(item.present, covers);
+            self.graph.or(earlier, covers)
+        });
+        let may_be_outside = |item: &Item| item.value.scalar().is_some_and(|cell| self.graph.range(cell).hi >= self.outside());
+        let both_outside = if cells.all.iter().any(may_be_outside) { absent } else { FALSE };
+        let excluded = self.graph.or(is_owner, both_outside);
+        self.graph.and_not(covers, excluded)
+    }
+
+    pub fn is_on(&mut self, thing: Value, target: &Value) -> Flow<Val> {
+        let Shifted { cells, owners, .. } = self.footprint(thing)?;
+        let targets = match *target {
+            Value::Kind(kind) if self.program.kinds[kind].is_piece => return Ok(self.is_on_slots(&cells, &owners, self.slots_of(Some(kind)))),
+            Value::Pieces => return Ok(self.is_on_slots(&cells, &owners, self.slots_of(None))),
+            Value::Shifted(ref shifted) => List::Items(shifted.cells.clone()),
+            _ => self.list(target)?,
+        };
+        let mut contacts = Vec::new();
+        if let List::Items(items) = &targets {
+            let owners = self.by_slot(&owners.all);
+            for (slot, listed) in self.by_slot(&items.all) {
+                let touches = self.touches(slot, &cells, &owners);
+                contacts.push(self.graph.and(listed, touches));
+            }
+        }
+        for Item { present, value, .. } in cells.all.iter() {
+            let is_among = self.is_among_cells(value.scalar().unwrap_or(FALSE), &targets);
+            contacts.push(self.graph.and(*present, is_among));
+        }
+        Ok(self.graph.any(&contacts))
+    }
+
+    fn is_on_slots(&mut self, cells: &Items, owners: &Items, slots: Vec<SlotId>) -> Val {
+        let owners = self.by_slot(&owners.all);
+        let contacts: Vec<_> = slots.into_iter().map(|slot| self.touches(slot, cells, &owners)).collect();
+        self.graph.any(&contacts)
+    }
+
+    fn is_among_cells(&mut self, cell: Val, list: &List) -> Val {
+        let items = match list {
+            List::Tiles(kinds, tiles) => return self.has_kind(tiles, cell, *kinds),
+            List::Items(items) => items,
+            List::Range(..) => return FALSE,
+        };
+        let mut same = Vec::new();
+        for item in items.all.iter() {
+            let Value::Cell(listed) = item.value else { continue };
+            let (equal, on_board) = (self.graph.eq(cell, listed), self.graph.ne(listed, self.outside()));
+            same.push(self.graph.all(&[item.present, on_board, equal]));
+        }
+        self.graph.any(&same)
+    }
+
+    /// The elements of a list that are on something.
+    pub fn pieces_at(&mut self, list: &Value, thing: Value) -> Flow<Items> {
+        let (items, footprint) = (self.items(list)?, self.footprint(thing)?);
+        let (owners, mut kept) = (self.by_slot(&footprint.owners.all), Vec::new());
+        let mut all_solid = self.layout.is_some_and(|layout| layout.solids_stay_apart);
+        for item in items.all.iter() {
+            let is_on = match &item.value {
+                Value::Piece(piece) => {
+                    all_solid &= piece.iter().all(|&(_, slot)| self.setup.is_solid(self.slots[slot].kind));
+                    self.of_piece(piece, |this, slot| this.touches(slot, &footprint.cells, &owners))
+                }
+                cell => {
+                    all_solid = false;
+                    self.is_on(cell.clone(), &footprint.cells.clone().into())?
+                }
+            };
+            kept.push(item.with_presence(self.graph.and(item.present, is_on)));
+        }
+        let is_alone = all_solid && footprint.cells.all.len() == 1 && items.repeats != Repeats::Any;
+        Ok(Items::new(kept, if is_alone { Repeats::AtMostOne } else { items.repeats }))
+    }
+}

@@ -1,0 +1,168 @@
+//! The evaluator's own state, and how it reports what went wrong.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::control::{Key, Store};
+use super::grid::Slot;
+use super::judge::Contest;
+use super::limits;
+use super::play::Event;
+use super::state::{Fact, Layout};
+use super::value::Value;
+use super::world::{KindInfo, Setup};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Assumptions, FALSE, FunctionKey, Graph, TRUE, TableRef, Val};
+use crate::program::{FunctionId, KindId, Program};
+use crate::source::Span;
+
+/// Why the rest of a path is not lowered.
+pub enum Stop {
+    /// The move has ended here, in every position that takes this path.
+    Dead,
+    /// A rule error in a known position, or rules that cannot be compiled.
+    Error(Box<Diagnostic>),
+}
+
+pub type Flow<T> = Result<T, Stop>;
+
+pub struct Lowering<'a> {
+    pub setup: &'a Setup,
+    pub program: &'a Program,
+    /// How the state is packed. With none, the position is known and nothing is optimised.
+    pub layout: Option<&'a Layout>,
+    pub graph: Graph,
+    pub store: Store,
+    pub slots: Vec<Slot>,
+    pub frame: Vec<Value>,
+
+    /// The conditions of the branches taken since the innermost compiled loop began.
+    pub path: Vec<Val>,
+    pub assumed: Assumptions,
+    /// For a compiled loop: the slots that its passes may spawn into, and when each is free.
+    pub spare_slots: Option<Vec<(usize, Val)>>,
+    /// `for` loops whose passes were seen to affect each other.
+    pub order_matters: FxHashSet<Span>,
+    /// Tables over the whole board.
+    pub board_tables: FxHashMap<FunctionKey, TableRef>,
+    /// What the rules were seen to do that the layout does not allow for.
+    pub news: Vec<Fact>,
+
+    /// What is being evaluated, and the calls that lead there, each with the name of what it calls.
+    pub span: Span,
+    pub calls: Vec<(Span, &'a str)>,
+    pub work: u64,
+    /// The rules and defs called so far, in a known position.
+    pub called: Vec<FunctionId>,
+    pub events: Option<Vec<Event>>,
+    pub contest: Option<Contest<'a>>,
+}
+
+impl<'a> Lowering<'a> {
+    /// With no pieces yet, which is enough for constants.
+    pub fn new(setup: &'a Setup, layout: Option<&'a Layout>) -> Self {
+        Self {
+            setup,
+            program: &setup.program,
+            layout,
+            graph: Graph::with_capacity(if layout.is_some() { 512 } else { 0 }),
+            store: Store::new(),
+            slots: Vec::new(),
+            frame: Vec::new(),
+            path: Vec::new(),
+            assumed: Assumptions::default(),
+            spare_slots: None,
+            order_matters: FxHashSet::default(),
+            board_tables: FxHashMap::default(),
+            news: Vec::new(),
+            span: Span::default(),
+            calls: Vec::new(),
+            work: 0,
+            called: Vec::new(),
+            events: None,
+            contest: None,
+        }
+    }
+
+    pub fn outside(&self) -> i64 {
+        self.setup.board.outside()
+    }
+
+    pub fn kind_info(&self, kind: KindId) -> Flow<&'a KindInfo> {
+        self.setup.kinds.get(kind).ok_or_else(|| self.no_position())
+    }
+
+    /// For a message or an event, which are only made when every value is known.
+    pub fn constant(&self, value: Val) -> i64 {
+        value.constant().unwrap_or_default()
+    }
+
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
+        let calls: Vec<_> = self.calls.iter().map(|(span, _)| *span).collect();
+        Diagnostic::in_calls(&self.program.sources, message, self.span, &calls)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Stop {
+        Stop::Error(self.diagnostic(message).into())
+    }
+
+    pub fn past_limit(&self, what: impl std::fmt::Display) -> Stop {
+        self.error(format!("{what}, which is past the limit"))
+    }
+
+    pub fn no_position(&self) -> Stop {
+        self.error("this needs a position, and there is none yet")
+    }
+
+    /// A rule error if `bad` holds. Compiled code only flags it: playing the move then tells which it was.
+    pub fn fault(&mut self, bad: Val, message: impl FnOnce(&Self) -> String) -> Flow<()> {
+        let bad = self.decide(bad);
+        if bad == FALSE {
+            return Ok(());
+        }
+        if self.layout.is_none() {
+            return Err(self.error(message(self)));
+        }
+        let met = self.graph.and(self.flag(Key::ALIVE), bad);
+        let faulted = self.graph.or(self.flag(Key::FAULT), met);
+        self.store.set(Key::FAULT, Value::Bool(faulted));
+        if bad == TRUE {
+            return self.require(FALSE);
+        }
+        self.assumed.assume(&mut self.graph, bad, false);
+        Ok(())
+    }
+
+    /// Counts a unit of work, so that rules that are too large end in an error and not a hang.
+    #[inline]
+    pub fn spend(&mut self) -> Flow<()> {
+        self.work += 1;
+        let (most, what) = if self.work > limits::WORK {
+            (limits::WORK as usize, "steps of work")
+        } else if self.graph.nodes.len() > limits::NODES {
+            (limits::NODES, "operations")
+        } else if self.graph.tables.size() > limits::TABLE_ENTRIES {
+            (limits::TABLE_ENTRIES, "table entries")
+        } else {
+            return Ok(());
+        };
+        Err(self.past_limit(format!("on this level the rules take more than {most} {what}")))
+    }
+
+    /// Records what a rule did, if a trace is wanted.
+    pub fn note(&mut self, what: impl FnOnce(&Self) -> String) {
+        self.note_move(None, what);
+    }
+
+    pub fn note_move(&mut self, moved: Option<(usize, i64)>, what: impl FnOnce(&Self) -> String) {
+        if self.events.is_some() {
+            let event = self.event(what(self), moved);
+            self.events.get_or_insert_default().push(event);
+        }
+    }
+
+    pub fn learn(&mut self, fact: Fact) {
+        if !self.news.contains(&fact) {
+            self.news.push(fact);
+        }
+    }
+}

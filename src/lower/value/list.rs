@@ -1,0 +1,166 @@
+//! Making lists, and taking elements from them.
+
+use std::collections::BTreeMap;
+
+use super::{Item, Items, List, Repeats, Value};
+use crate::ir::{FALSE, Range, TRUE, Val};
+use crate::lower::control::Key;
+use crate::lower::{Flow, Lowering, Stop, limits};
+
+impl Lowering<'_> {
+    /// A list that no longer follows the board, as `let` and `var` hold.
+    pub fn snapshot(&mut self, value: Value) -> Flow<Value> {
+        Ok(match value {
+            Value::Kind(_) | Value::Pieces => Value::List(self.list(&value)?),
+            other => other,
+        })
+    }
+
+    /// Anything but a list counts as a list of one.
+    pub fn list(&mut self, value: &Value) -> Flow<List> {
+        Ok(match value {
+            Value::List(list) => list.clone(),
+            Value::Pieces => List::Items(self.pieces_of(None)),
+            &Value::Kind(kind) if self.program.kinds[kind].is_piece => List::Items(self.pieces_of(Some(kind))),
+            &Value::Kind(kind) => List::Tiles(self.kind_info(kind)?.bit, self.read(Key::TILES).into()),
+            Value::Body(pieces) => List::Items(pieces.clone()),
+            one => List::Items(Items::new(vec![Item::new(TRUE, one.clone())], Repeats::AtMostOne)),
+        })
+    }
+
+    pub fn items(&mut self, value: &Value) -> Flow<Items> {
+        let items = match self.list(value)? {
+            List::Items(items) => return Ok(items),
+            List::Range(lo, hi) => self.range_items(lo, hi)?,
+            List::Tiles(kinds, tiles) => self.cells_with(kinds, &tiles)?,
+        };
+        Ok(Items::new(items, Repeats::Distinct))
+    }
+
+    /// The most elements that a range may have.
+    pub fn longest(&mut self, lo: Val, hi: Val) -> i64 {
+        let span = self.graph.sub(hi, lo);
+        self.graph.range(span).hi.saturating_add(1).max(0)
+    }
+
+    fn range_items(&mut self, lo: Val, hi: Val) -> Flow<Vec<Item>> {
+        let longest = self.longest(lo, hi);
+        self.limit_list(longest as usize)?;
+        let items = (0..longest).map(|place| {
+            let element = self.graph.add(lo, place);
+            let present = self.graph.le(element, hi);
+            Item::new(present, Value::Int(self.graph.narrow(element, Range::I32)))
+        });
+        Ok(items.collect())
+    }
+
+    pub fn limit_list(&self, length: usize) -> Flow<()> {
+        if length <= limits::LIST {
+            return Ok(());
+        }
+        Err(self.past_limit(format!("this list could have more than {} elements", limits::LIST)))
+    }
+
+    pub fn literal(&mut self, elements: Vec<Value>) -> Flow<Value> {
+        let mut items = Vec::with_capacity(elements.len());
+        let mut repeats = if elements.len() > 1 { Repeats::Any } else { Repeats::AtMostOne };
+        for element in elements {
+            match self.single(element)? {
+                Value::Body(pieces) => {
+                    repeats = repeats.max(pieces.repeats);
+                    items.extend(self.sorted(&pieces)?);
+                }
+                Value::Shifted(shifted) => items.push(Item::new(TRUE, Value::Cell(shifted.first))),
+                element => items.push(Item::new(TRUE, element)),
+            }
+        }
+        if items.iter().any(|item| matches!(item.value, Value::Cell(_))) {
+            items = self.as_cells(&items)?;
+        }
+        Ok(Items::new(items, repeats).into())
+    }
+
+    pub fn as_cells(&mut self, items: &[Item]) -> Flow<Vec<Item>> {
+        let cell = |item: &Item| Ok(Item { value: Value::Cell(self.as_cell(item.value.clone())?), ..item.clone() });
+        items.iter().map(cell).collect()
+    }
+
+    pub fn count(&mut self, list: &Value) -> Flow<Val> {
+        Ok(match self.list(list)? {
+            List::Items(items) => self.count_items(&items),
+            List::Tiles(kinds, tiles) => self.count_tiles(kinds, &tiles),
+            List::Range(lo, hi) => {
+                let end = self.graph.add(hi, 1);
+                let length = self.graph.sub(end, lo);
+                let length = self.graph.max(length, 0);
+                self.checked(length)?
+            }
+        })
+    }
+
+    pub fn count_items(&mut self, items: &Items) -> Val {
+        match items.repeats {
+            Repeats::AtMostOne => self.graph.any(&items.presences()),
+            _ => self.graph.sum(&items.presences()),
+        }
+    }
+
+    pub fn has_any(&mut self, list: &Value) -> Flow<Val> {
+        Ok(match self.list(list)? {
+            List::Items(items) => self.graph.any(&items.presences()),
+            List::Tiles(kinds, tiles) => self.has_tile(kinds, &tiles),
+            List::Range(lo, hi) => self.graph.le(lo, hi),
+        })
+    }
+
+    pub fn element(&mut self, list: &Value, index: Val) -> Flow<Value> {
+        let count = self.count(list)?;
+        let (below, above) = (self.graph.lt(index, 0), self.graph.le(count, index));
+        let beyond = self.graph.or(below, above);
+        self.fault(beyond, |this| {
+            format!("there is no index {} among {} elements", this.constant(index), this.constant(count))
+        })?;
+        if let Value::List(List::Range(lo, _)) = *list {
+            let element = self.graph.add(lo, index);
+            return Ok(Value::Int(self.graph.narrow(element, Range::I32)));
+        }
+        let items = self.items(list)?;
+        let ranks = self.ranks(&items)?;
+        self.ranked(&items, &ranks, index)
+    }
+
+    /// The element of a list that is known to have just one.
+    pub fn choose_item(&mut self, items: &Items) -> Flow<Value> {
+        match &*items.all {
+            [only] => Ok(only.value.clone()),
+            all => self.choose(all.iter().map(|item| (item.present, item.value.clone())).collect()),
+        }
+    }
+
+    /// The value whose condition holds, given that just one does.
+    pub fn choose(&mut self, mut cases: Vec<(Val, Value)>) -> Flow<Value> {
+        cases.retain(|(when, _)| *when != FALSE);
+        if let Some(certain) = cases.iter().position(|(when, _)| *when == TRUE) {
+            return Ok(cases.swap_remove(certain).1);
+        }
+        if cases.len() > 1 && cases.iter().all(|(_, value)| matches!(value, Value::Piece(_))) {
+            let items: Vec<_> = cases.into_iter().map(|(when, value)| Item::new(when, value)).collect();
+            return Ok(Value::Piece(self.by_slot(&items).into_iter().map(|(slot, when)| (when, slot)).collect()));
+        }
+        let (_, last) = cases.pop().ok_or(Stop::Dead)?;
+        cases.into_iter().try_fold(last, |rest, (when, value)| self.select(when, value, rest))
+    }
+
+    /// For each slot, when one of `items` is present and is its piece.
+    pub fn by_slot(&mut self, items: &[Item]) -> BTreeMap<usize, Val> {
+        let mut slots = BTreeMap::new();
+        for item in items {
+            let Value::Piece(piece) = &item.value else { continue };
+            for &(when, slot) in piece.iter() {
+                let (when, earlier) = (self.graph.and(item.present, when), slots.entry(slot).or_insert(FALSE));
+                *earlier = self.graph.or(*earlier, when);
+            }
+        }
+        slots
+    }
+}
