@@ -1,5 +1,4 @@
 //! Grid puzzles from their rules: load a puzzle, list its levels, step a position, solve.
-#![allow(dead_code)] // SCAFFOLD
 
 mod analysis;
 pub mod bundled;

@@ -64,8 +64,12 @@ impl Graph {
             (Eq | Le, _) if a == b => TRUE,
             (Add | Sub | Or | Xor | Shl | Shr, Some(0)) | (Mul | Div, Some(1)) => a,
             (Sub, Some(constant)) => self.add(a, constant.wrapping_neg()),
-            (Mul, Some(factor)) if factor > 0 && factor.count_ones() == 1 => self.shl(a, factor.ilog2() as i64),
-            (Div, Some(by)) if of_a.lo >= 0 && by > 0 && by.count_ones() == 1 => self.shr(a, by.ilog2() as i64),
+            (Mul, Some(factor)) if factor > 0 && factor.count_ones() == 1 => {
+                self.shl(a, factor.ilog2() as i64)
+            }
+            (Div, Some(by)) if of_a.lo >= 0 && by > 0 && by.count_ones() == 1 => {
+                self.shr(a, by.ilog2() as i64)
+            }
             (And, Some(mask)) if of_a.lo >= 0 && smear(of_a.hi) & !mask == 0 => a,
             (Min, _) if of_a.hi <= of_b.lo => a,
             (Min, _) if of_b.hi <= of_a.lo => b,

@@ -22,6 +22,9 @@ pub struct Code {
     pub arrays: Vec<usize>,
 }
 
+/// The signal of an input on which the program that was compiled goes wrong.
+pub const FAULT: i64 = -1;
+
 pub type Reg = u32;
 pub type TableId = u32;
 pub type ArrayId = u32;

@@ -76,8 +76,8 @@ impl Range {
 
     /// For an operation whose extremes lie at the ends of its operands. One that may wrap gives anything.
     fn corners(a: Self, b: Self, op: impl Fn(i128, i128) -> i128) -> Self {
-        let [p, q, r, s] = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)]
-            .map(|(x, y)| op(x.into(), y.into()));
+        let [p, q, r, s] =
+            [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)].map(|(x, y)| op(x.into(), y.into()));
         match (p.min(q).min(r).min(s).try_into(), p.max(q).max(r).max(s).try_into()) {
             (Ok(lo), Ok(hi)) => Self::new(lo, hi),
             _ => Self::ANY,

@@ -211,7 +211,9 @@ impl Scheduler<'_> {
             Op::Loop(id) => self.place_loop(id, body),
             Op::Spread(id) => self.place_spread(id, body),
             Op::Distance(spread, index) => {
-                let Operand::Const(array) = self.operand(spread) else { unreachable!("a spread is an array") };
+                let Operand::Const(array) = self.operand(spread) else {
+                    unreachable!("a spread is an array")
+                };
                 let index = self.operand(index);
                 self.push(body, |to| Instr::Load { to, array: array as u32, index })
             }
@@ -226,8 +228,10 @@ impl Scheduler<'_> {
         }
         let mut inner = Vec::new();
         let carried = (carries.iter().zip(registers))
-            .map(|(carry, reg)| {
-                Carried { reg, first: self.operand(carry.first), next: self.need(carry.next, &mut inner) }
+            .map(|(carry, reg)| Carried {
+                reg,
+                first: self.operand(carry.first),
+                next: self.need(carry.next, &mut inner),
             })
             .collect();
         let source = &self.graph.loops[id as usize];

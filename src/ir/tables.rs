@@ -19,6 +19,7 @@ pub struct Tables {
     entries: Vec<Entry>,
     by_content: FxHashMap<Table, TableRef>,
     derived: FxHashMap<(FunctionKey, [Column; 3]), TableRef>,
+    size: usize,
 }
 
 #[derive(Clone)]
@@ -42,11 +43,17 @@ impl Tables {
         &self.entries[table as usize].values
     }
 
+    /// How many entries they hold between them.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     pub fn add(&mut self, values: Table) -> TableRef {
         *self.by_content.entry(values).or_insert_with_key(|values| {
             let empty = Range::new(i64::MAX, i64::MIN);
             let range = values.iter().fold(empty, |range, &value| range.hull(Range::only(value)));
             let is_identity = values.iter().zip(0..).all(|(&value, index)| value == index);
+            self.size += values.len();
             self.entries.push(Entry { values: values.clone(), range, is_identity });
             self.entries.len() as TableRef - 1
         })

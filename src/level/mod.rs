@@ -17,6 +17,7 @@ mod run_length;
 mod write;
 mod xml;
 
+pub(crate) use alphabet::Alphabet;
 pub use entry::Entry;
 pub(crate) use entry::Shelf;
 pub(crate) use inline::entry as inline_entry;
@@ -30,7 +31,7 @@ use crate::source::Place;
 /// The largest pack or other input, in bytes.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 /// The most rows times columns in a map.
-const MAX_CELLS: usize = 4096 * 4096;
+pub(crate) const MAX_CELLS: usize = 4096 * 4096;
 /// The most levels in a pack.
 const MAX_LEVELS: usize = 2_000_000;
 
@@ -66,11 +67,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// In order; later ones win.
-    pub fn values(&self) -> &[Setting] {
-        &self.values
-    }
-
     pub(crate) fn read(&mut self, program: &Program, place: &Place) -> Result<(), Diagnostic> {
         self.values.extend(crate::check::settings(program, place)?);
         self.texts.push(place.text().to_owned());

@@ -15,7 +15,9 @@ pub const MOVES: usize = 100_000;
 pub const STATE_WORDS: usize = 2048;
 pub const PIECES: usize = 10_000;
 pub const TILE_KINDS: usize = u128::BITS as usize;
-/// Elements of a list or an array.
+/// Elements of an array.
+pub const ARRAY: usize = 10_000;
+/// Elements of a list.
 pub const LIST: usize = 1 << 20;
 /// Elements of a list whose order depends on the position.
 pub const SORTED_LIST: usize = 1000;

@@ -1,5 +1,7 @@
 //! The evaluator's own state, and how it reports what went wrong.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::{Key, Store};
@@ -7,7 +9,7 @@ use super::grid::Slot;
 use super::judge::Contest;
 use super::limits;
 use super::play::Event;
-use super::state::{Fact, Layout};
+use super::state::{Fact, Layout, Unpacked};
 use super::value::Value;
 use super::world::{KindInfo, Setup};
 use crate::diagnostic::Diagnostic;
@@ -25,6 +27,14 @@ pub enum Stop {
 
 pub type Flow<T> = Result<T, Stop>;
 
+/// Takes the result of code that is not part of a move, and so cannot end one.
+pub fn outside_moves<T>(flow: Flow<T>) -> Result<T, Diagnostic> {
+    flow.map_err(|stop| match stop {
+        Stop::Error(error) => *error,
+        Stop::Dead => Diagnostic::error("only a move can be refused, won or lost"),
+    })
+}
+
 pub struct Lowering<'a> {
     pub setup: &'a Setup,
     pub program: &'a Program,
@@ -34,6 +44,8 @@ pub struct Lowering<'a> {
     pub store: Store,
     pub slots: Vec<Slot>,
     pub frame: Vec<Value>,
+    /// The state that the move began in, if the state in which it wins is wanted.
+    pub unpacked: Option<Arc<Unpacked>>,
 
     /// The conditions of the branches taken since the innermost compiled loop began.
     pub path: Vec<Val>,
@@ -45,10 +57,11 @@ pub struct Lowering<'a> {
     /// Tables over the whole board.
     pub board_tables: FxHashMap<FunctionKey, TableRef>,
     /// What the rules were seen to do that the layout does not allow for.
-    pub news: Vec<Fact>,
+    pub news: FxHashSet<Fact>,
 
-    /// What is being evaluated, and the calls that lead there, each with the name of what it calls.
+    /// What is being evaluated, the move or block that it is part of, and the calls that lead there, each with the name of what it calls.
     pub span: Span,
+    pub running: &'a str,
     pub calls: Vec<(Span, &'a str)>,
     pub work: u64,
     /// The rules and defs called so far, in a known position.
@@ -64,17 +77,19 @@ impl<'a> Lowering<'a> {
             setup,
             program: &setup.program,
             layout,
-            graph: Graph::with_capacity(if layout.is_some() { 512 } else { 0 }),
+            graph: Graph::default(),
             store: Store::new(),
             slots: Vec::new(),
             frame: Vec::new(),
+            unpacked: None,
             path: Vec::new(),
             assumed: Assumptions::default(),
             spare_slots: None,
             order_matters: FxHashSet::default(),
             board_tables: FxHashMap::default(),
-            news: Vec::new(),
+            news: FxHashSet::default(),
             span: Span::default(),
+            running: "start",
             calls: Vec::new(),
             work: 0,
             called: Vec::new(),
@@ -161,8 +176,6 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn learn(&mut self, fact: Fact) {
-        if !self.news.contains(&fact) {
-            self.news.push(fact);
-        }
+        self.news.insert(fact);
     }
 }

@@ -16,11 +16,13 @@ mod moves;
 pub mod play;
 mod state;
 mod value;
+mod view;
 mod world;
 
-pub use compile::{Compiled, Purpose, Watch, compile};
-pub use draw::{Addition, draw};
+pub use compile::{Compiled, Purpose, compile};
+pub use draw::draw;
 pub use judge::{Answer, judge};
-use lowering::{Flow, Lowering, Stop};
-pub use state::Layout;
-pub use world::{Piece, Position, Setup, Status};
+use lowering::{Flow, Lowering, Stop, outside_moves};
+pub use state::{Layout, Watch};
+pub use view::{Look, PieceView, View, view};
+pub use world::{Position, Setup, Status};

@@ -24,4 +24,4 @@ pub use atlas::{Atlas, Count, Hop, Scope, Stop, Survey};
 pub use budget::{Budget, Cutoff, Progress, Seat};
 pub use crew::Crew;
 pub use driver::Search;
-pub use space::{DEAD, Ending, FAULT, Request, Space};
+pub use space::{Ending, Request, Space};

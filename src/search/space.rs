@@ -2,6 +2,7 @@
 
 use super::budget::{Budget, Cutoff};
 use crate::exec::Machine;
+pub use crate::ir::FAULT;
 
 /// A graph, as code that maps a state to its successors.
 pub struct Space {
@@ -15,8 +16,6 @@ pub struct Space {
     /// Signals the cost of each move that wins, and [`FAULT`] if a rule goes wrong in this state.
     pub successors: Machine,
 }
-
-pub const FAULT: i64 = -1;
 
 /// The bound of a state from which no win is left.
 pub const DEAD: u64 = u32::MAX as u64;

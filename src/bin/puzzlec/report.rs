@@ -1,6 +1,6 @@
 //! How the commands write moves, cut-off searches and errors.
 
-use puzzlec::{Cutoff, Diagnostic, Instance, Position, RuleError, Step, printable};
+use puzzlec::{Cutoff, Diagnostic, Instance, Position, RuleError, Step, written};
 use serde::Serialize;
 
 use crate::exit::Exit;
@@ -19,15 +19,9 @@ pub fn json_line(level: &Chosen, rest: impl Serialize) -> String {
     serde_json::to_string(&Line { level: level.number, name: level.name(), rest }).expect("keys are text")
 }
 
-/// The moves on one line. Labels of one letter stand with no space between them.
+/// The moves on one line.
 pub fn moves(steps: &[Step]) -> String {
-    labels(steps.iter().map(|step| &step.label))
-}
-
-/// As [`moves`], from the labels alone.
-pub fn labels<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
-    let labels: Vec<_> = labels.into_iter().map(|label| printable(label)).collect();
-    labels.join(if labels.iter().all(|label| label.chars().count() == 1) { "" } else { " " })
+    written(steps.iter().map(|step| &step.label))
 }
 
 /// `3 moves`, or `cost 1 in 3 moves` where they differ.

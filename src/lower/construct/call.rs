@@ -8,9 +8,16 @@ use crate::program::{Argument, FunctionId};
 
 impl<'a> Lowering<'a> {
     /// Runs a part of another declaration, whose first locals are `frame`.
-    pub fn in_frame<T>(&mut self, name: &'a str, frame: Vec<Value>, run: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+    pub fn in_frame<T>(
+        &mut self,
+        name: &'a str,
+        frame: Vec<Value>,
+        run: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
         if self.calls.len() >= limits::CALL_DEPTH {
-            return Err(self.past_limit(format!("calls are nested more than {} deep here", limits::CALL_DEPTH)));
+            return Err(
+                self.past_limit(format!("calls are nested more than {} deep here", limits::CALL_DEPTH))
+            );
         }
         let (span, outer) = (self.span, std::mem::replace(&mut self.frame, frame));
         self.calls.push((span, name));
@@ -47,7 +54,9 @@ impl<'a> Lowering<'a> {
         self.record_call(id)?;
         self.in_frame(&function.name, frame, |this| {
             for (local, parameter) in function.parameters.iter().enumerate() {
-                if let (None | Some(Value::Nothing), Some(default)) = (this.frame.get(local), &parameter.default) {
+                if let (None | Some(Value::Nothing), Some(default)) =
+                    (this.frame.get(local), &parameter.default)
+                {
                     let value = this.expr(default)?;
                     this.bind(local, value);
                 }
@@ -60,7 +69,9 @@ impl<'a> Lowering<'a> {
     fn record_call(&mut self, id: FunctionId) -> Flow<()> {
         match self.layout.map(|layout| layout.watch) {
             None if !self.called.contains(&id) => self.called.push(id),
-            Some(Some(Watch::With(watched))) if watched == id => self.store.set(Key::WATCHED, Value::Bool(TRUE)),
+            Some(Some(Watch::With(watched))) if watched == id => {
+                self.store.set(Key::WATCHED, Value::Bool(TRUE))
+            }
             Some(Some(Watch::Without(watched))) if watched == id => self.require(FALSE)?,
             _ => {}
         }

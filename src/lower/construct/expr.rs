@@ -46,7 +46,9 @@ impl Lowering<'_> {
             &ExprKind::Bool(value) => Value::Bool(value.into()),
             &ExprKind::Dir(row, col) => Value::Dir((row.into(), col.into()).into()),
             ExprKind::Literal(text) => Value::text(text.as_str()),
-            ExprKind::Text(parts) => Value::Text(self.parts(expr, parts).and_then(|parts| self.joined(&parts, ""))?),
+            ExprKind::Text(parts) => {
+                Value::Text(self.parts(expr, parts).and_then(|parts| self.joined(&parts, ""))?)
+            }
             &ExprKind::Local(local) => match self.frame.get(local).cloned().unwrap_or_default() {
                 Value::Variable(key) => self.read(key),
                 value => value,
@@ -55,17 +57,25 @@ impl Lowering<'_> {
             &ExprKind::Var(var) => self.read_var(var)?,
             &ExprKind::Kind(kind) => Value::Kind(kind),
             &ExprKind::Function(id) => match &self.program.functions[id] {
-                def if def.parameters.is_empty() && def.result.is_some() => self.call(Value::Function(id), &[])?,
+                def if def.parameters.is_empty() && def.result.is_some() => {
+                    self.call(Value::Function(id), &[])?
+                }
                 _ => Value::Function(id),
             },
             &ExprKind::Builtin(builtin) => Value::Builtin(builtin),
             &ExprKind::Global(global) => self.global(global),
-            ExprKind::List(elements) => self.parts(expr, elements).and_then(|elements| self.literal(elements))?,
+            ExprKind::List(elements) => {
+                self.parts(expr, elements).and_then(|elements| self.literal(elements))?
+            }
             ExprKind::Filter(binder) => self.filtered(binder)?,
             ExprKind::Fold(fold, binder, body) => self.fold(*fold, binder, body.as_deref())?,
             ExprKind::If(condition, then, otherwise) => self.conditional(condition, [then, otherwise])?,
-            ExprKind::Not(condition) => Value::Bool(self.condition(condition).map(|holds| self.graph.not(holds))?),
-            ExprKind::Negate(operand) => self.part(expr, operand).and_then(|operand| self.negated(operand))?,
+            ExprKind::Not(condition) => {
+                Value::Bool(self.condition(condition).map(|holds| self.graph.not(holds))?)
+            }
+            ExprKind::Negate(operand) => {
+                self.part(expr, operand).and_then(|operand| self.negated(operand))?
+            }
             ExprKind::Binary(operator, a, b) => self.binary(expr, *operator, a, b)?,
             ExprKind::Property(owner, property) => {
                 let owner = self.expr(owner).and_then(|owner| self.single(owner))?;
@@ -87,7 +97,9 @@ impl Lowering<'_> {
         let board = &self.setup.board;
         match global {
             Global::Pieces => Value::Pieces,
-            Global::Cells => Value::List(List::Tiles(KindSet::MAX, self.store.get(Key::TILES).clone().into())),
+            Global::Cells => {
+                Value::List(List::Tiles(KindSet::MAX, self.store.get(Key::TILES).clone().into()))
+            }
             Global::Outside => Value::Cell(board.outside().into()),
             Global::Rows => Value::Int(self.size().0.into()),
             Global::Cols => Value::Int(self.size().1.into()),

@@ -24,9 +24,13 @@ impl<'a> Lowering<'a> {
                 Value::Cell(self.as_body(owner).map(|body| self.first_of_body(&body, Self::slot_from))?)
             }
             (Property::Cells, owner) => self.cells_of(owner)?,
-            (Property::Width | Property::Height, owner) => Value::Int(self.extent(owner, property == Property::Height)?),
+            (Property::Width | Property::Height, owner) => {
+                Value::Int(self.extent(owner, property == Property::Height)?)
+            }
             (Property::Field(field), Value::Piece(piece)) => self.read_field(&piece, field)?,
-            (Property::Field(field), owner) => self.as_cell(owner).and_then(|cell| self.tile_field(cell, field))?,
+            (Property::Field(field), owner) => {
+                self.as_cell(owner).and_then(|cell| self.tile_field(cell, field))?
+            }
         })
     }
 
@@ -51,7 +55,8 @@ impl<'a> Lowering<'a> {
         for Item { present, value, .. } in self.footprint(owner)?.cells.all.iter() {
             let cell = value.scalar().unwrap_or(FALSE);
             let (place, inside) = (self.place_of(cell), self.graph.ne(cell, limit));
-            let (line, counts) = (if is_height { place.row } else { place.col }, self.graph.and(*present, inside));
+            let (line, counts) =
+                (if is_height { place.row } else { place.col }, self.graph.and(*present, inside));
             let end = self.graph.add(line, 1);
             lines[0].push(self.graph.select(counts, line, limit));
             lines[1].push(self.graph.select(counts, end, 0));
@@ -87,7 +92,9 @@ impl<'a> Lowering<'a> {
         let write = |this: &mut Self, kind, piece: &Choice<SlotId>| {
             let (place, attribute) = this.attribute(kind, field)?;
             let code = this.encode(&attribute.codec, value.clone(), name)?;
-            this.note(|this| format!("{name} of {} becomes {}", this.describe(piece[0].1), this.shown(value)));
+            this.note(|this| {
+                format!("{name} of {} becomes {}", this.describe(piece[0].1), this.shown(value))
+            });
             if this.layout.is_some_and(|layout| !layout.stores(kind, place)) {
                 this.learn(Fact::Assigned(kind, place));
             }
@@ -100,19 +107,23 @@ impl<'a> Lowering<'a> {
     fn tile_field(&mut self, cell: Val, field: FieldId) -> Flow<Value> {
         self.checked_place(cell)?;
         let (setup, tiles) = (self.setup, self.read(Key::TILES));
-        let has_field = |kind: &KindId| setup.kinds[*kind].bit != 0 && setup.kinds[*kind].attributes[0].field == Some(field);
+        let has_field = |kind: &KindId| {
+            setup.kinds[*kind].bit != 0 && setup.kinds[*kind].attributes[0].field == Some(field)
+        };
         let kinds: Vec<_> = (0..setup.kinds.len()).filter(has_field).collect();
         let with_field: KindSet = kinds.iter().map(|&kind| setup.kinds[kind].bit).sum();
         let (has, tile) = (self.has_kind(&tiles, cell, with_field), self.tile_at(&tiles, cell));
         let lacks = self.graph.not(has);
         self.fault(lacks, |this| {
-            let kind = setup.tile(this.constant(tile) as u32).map_or("", |tile| &this.program.kinds[tile.kind].name);
+            let kind =
+                setup.tile(this.constant(tile) as u32).map_or("", |tile| &this.program.kinds[tile.kind].name);
             let (cell, field) = (setup.board.name(this.constant(cell)), &this.program.field_names[field]);
             format!("{cell} is `{kind}`, which has no field `{field}`")
         })?;
         let mut values = Vec::new();
         for info in kinds.into_iter().map(|kind| &setup.kinds[kind]) {
-            let (codec, variant) = (&info.attributes[0].codec, self.graph.sub(tile, i64::from(info.first_tile)));
+            let (codec, variant) =
+                (&info.attributes[0].codec, self.graph.sub(tile, i64::from(info.first_tile)));
             let variant = self.graph.narrow(variant, Range::new(0, codec.count() as i64 - 1));
             values.push((self.has_kind(&tiles, cell, info.bit), self.decode(codec, variant)?));
         }

@@ -117,8 +117,8 @@ impl Lowering<'_> {
     }
 
     fn open_loop(&mut self, stmt: &Stmt) -> Flow<()> {
-        let glide = self.as_glide(stmt)?;
-        self.at(stmt).iterate(self.endless(), &mut |this| match (&glide, &stmt.kind) {
+        let (glide, endless) = (self.as_glide(stmt)?, self.endless());
+        self.at(stmt).iterate(endless, &mut |this| match (&glide, &stmt.kind) {
             (Some(glide), _) => this.glide(glide),
             (_, StmtKind::While(condition, body)) => {
                 let holds = this.condition(condition)?;
@@ -138,7 +138,11 @@ impl Lowering<'_> {
             return self.note_addition(kind, value, cell);
         }
         let variant = self.variant(kind, value)?;
-        if self.program.kinds[kind].is_piece { self.spawn(kind, variant, cell) } else { self.set_tile(cell, kind, variant) }
+        if self.program.kinds[kind].is_piece {
+            self.spawn(kind, variant, cell)
+        } else {
+            self.set_tile(cell, kind, variant)
+        }
     }
 
     fn assign(&mut self, stmt: &Stmt, target: &Expr, value: Value) -> Flow<()> {
@@ -152,7 +156,8 @@ impl Lowering<'_> {
             }
             ExprKind::Global(Global::Cost) => {
                 let (cost, range) = (self.as_int(value)?, Range::new(0, Range::I32.hi));
-                let cost = self.at(stmt).within(cost, range, |_, cost| format!("a move cannot cost {cost}"))?;
+                let cost =
+                    self.at(stmt).within(cost, range, |_, cost| format!("a move cannot cost {cost}"))?;
                 self.store.set(Key::COST, Value::Int(cost));
             }
             ExprKind::Global(Global::Label) => {

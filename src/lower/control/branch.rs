@@ -130,7 +130,10 @@ impl Lowering<'_> {
         let (mut results, mut ended, mut writers) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for &(index, case) in &open {
             let branch = self.isolate(case, |this| body(this, index))?;
-            branch.writes.into_iter().for_each(|(key, value)| writers.entry(key).or_default().push((case, value)));
+            branch
+                .writes
+                .into_iter()
+                .for_each(|(key, value)| writers.entry(key).or_default().push((case, value)));
             match branch.result {
                 Some(result) => results.push((case, result)),
                 None => ended.push(case),
@@ -138,8 +141,10 @@ impl Lowering<'_> {
         }
         for (key, mut values) in writers {
             let all_write = values.len() == if key.is_fate() { open.len() } else { results.len() };
-            let last = values.pop_if(|_| all_write).map_or_else(|| self.store.get(key).clone(), |(_, last)| last);
-            let joined = values.into_iter().try_fold(last, |rest, (case, value)| self.select(case, value, rest))?;
+            let last =
+                values.pop_if(|_| all_write).map_or_else(|| self.store.get(key).clone(), |(_, last)| last);
+            let joined =
+                values.into_iter().try_fold(last, |rest, (case, value)| self.select(case, value, rest))?;
             self.store.set(key, joined);
         }
         ended.into_iter().for_each(|case| self.assumed.assume(&mut self.graph, case, false));
@@ -170,7 +175,12 @@ impl Lowering<'_> {
     pub fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let locals = self.store.locals();
         let result = body(self);
-        self.store.drop_locals_from(locals);
+        if self.store.locals() > locals {
+            self.store.drop_locals_from(locals);
+            let is_dropped =
+                |local: &&mut Value| matches!(local, Value::Variable(Key::Local(index)) if *index >= locals);
+            self.frame.iter_mut().filter(is_dropped).for_each(|local| *local = Value::Nothing);
+        }
         result
     }
 }

@@ -41,7 +41,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn passes(&mut self, binder: &Binder, present: Val) -> Flow<Val> {
-        binder.filter.as_ref().map_or(Ok(present), |filter| self.and_then(present, |this| this.condition(filter)))
+        binder
+            .filter
+            .as_ref()
+            .map_or(Ok(present), |filter| self.and_then(present, |this| this.condition(filter)))
     }
 
     fn sort_key(&mut self, key: &Expr) -> Flow<Val> {
@@ -95,7 +98,8 @@ impl<'a> Lowering<'a> {
                 let pass = this.isolate(TRUE, |this| this.visit(item, body))?;
                 let reads = this.store.reads.take().unwrap_or_default();
                 let locals = this.store.locals();
-                let shared = reads.into_iter().filter(|key| !matches!(*key, Key::Local(index) if index >= locals));
+                let shared =
+                    reads.into_iter().filter(|key| !matches!(*key, Key::Local(index) if index >= locals));
                 let independent = uses.add(place, shared, pass.writes.iter().map(|(key, _)| *key));
                 if !independent || pass.result.is_none() || this.slots.len() > slots {
                     return Ok(false);
@@ -115,7 +119,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs `then` for the first element, or `otherwise` if there is none.
-    pub fn pick(&mut self, list: &Value, then: Body<'_, 'a>, otherwise: &mut dyn FnMut(&mut Self) -> Flow<()>) -> Flow<()> {
+    pub fn pick(
+        &mut self,
+        list: &Value,
+        then: Body<'_, 'a>,
+        otherwise: &mut dyn FnMut(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
         let items = self.items(list)?;
         let (mut cases, any) = self.firsts(&items);
         let mut values: Vec<_> = items.all.iter().map(|item| item.value.clone()).collect();
@@ -147,7 +156,11 @@ impl<'a> Lowering<'a> {
             let counts = this.passes(binder, item.present)?;
             let value = this.when(counts, |this| match body {
                 Some(body) => this.expr(body).map(|value| value.scalar().unwrap_or(neutral)),
-                None => Ok(item.value.scalar().filter(|_| op != Binary::Or && fold != Fold::Count).unwrap_or(TRUE)),
+                None => Ok(item
+                    .value
+                    .scalar()
+                    .filter(|_| op != Binary::Or && fold != Fold::Count)
+                    .unwrap_or(TRUE)),
             })?;
             Ok([counts, this.graph.select(counts, value.unwrap_or(neutral), neutral)])
         };
@@ -208,7 +221,12 @@ struct Uses {
 
 impl Uses {
     /// Gives whether the passes are still independent.
-    fn add(&mut self, pass: usize, reads: impl Iterator<Item = Key>, writes: impl Iterator<Item = Key>) -> bool {
+    fn add(
+        &mut self,
+        pass: usize,
+        reads: impl Iterator<Item = Key>,
+        writes: impl Iterator<Item = Key>,
+    ) -> bool {
         let mut uses = reads.map(|key| (key, false)).chain(writes.map(|key| (key, true)));
         uses.all(|(key, writes)| match key {
             Key::ALIVE | Key::FAULT => !writes || *self.fate.get_or_insert(key) == key,

@@ -90,7 +90,9 @@ impl<'a> Lowering<'a> {
             let ends = self.graph.not(repeats);
             self.require(ends)?;
         } else {
-            self.fault(repeats, |_| "this loop never ends: a pass starts just as an earlier one did".to_owned())?;
+            self.fault(repeats, |_| {
+                "this loop never ends: a pass starts just as an earlier one did".to_owned()
+            })?;
         }
         self.fault(overruns, |_| "this loop has run a million passes in one move".to_owned())
     }
@@ -114,7 +116,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs `body` for each number from `lo` to `hi`, in a loop.
-    pub fn count_through(&mut self, lo: Val, hi: Val, body: &mut dyn FnMut(&mut Self, Val) -> Flow<()>) -> Flow<()> {
+    pub fn count_through(
+        &mut self,
+        lo: Val,
+        hi: Val,
+        body: &mut dyn FnMut(&mut Self, Val) -> Flow<()>,
+    ) -> Flow<()> {
         let span = self.graph.sub(hi, lo);
         let (too_many, most) = (self.graph.le(limits::COUNTED_PASSES, span), limits::COUNTED_PASSES);
         self.fault(too_many, |_| format!("this loop has more than {most} passes, which is past the limit"))?;

@@ -29,7 +29,13 @@ struct Trial {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn residual_loop(&mut self, enter: Val, done: i64, endless: Endless, pass: Pass<'_, 'a>) -> Flow<()> {
+    pub(super) fn residual_loop(
+        &mut self,
+        enter: Val,
+        done: i64,
+        endless: Endless,
+        pass: Pass<'_, 'a>,
+    ) -> Flow<()> {
         let reached = self.reached();
         let enter = self.graph.and(reached, enter);
         let (mut guess, mut spares) = (Guess::new(), Vec::new());

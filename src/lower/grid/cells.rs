@@ -29,7 +29,8 @@ impl Lowering<'_> {
 
     pub fn cell_at(&mut self, row: Val, col: Val) -> Val {
         let (board, graph) = (&self.setup.board, &mut self.graph);
-        let beyond = [(row, board.rows), (col, board.cols)].map(|(line, lines)| graph.beyond(line, Range::new(0, lines - 1)));
+        let beyond = [(row, board.rows), (col, board.cols)]
+            .map(|(line, lines)| graph.beyond(line, Range::new(0, lines - 1)));
         let (beyond, first) = (graph.any(&beyond), graph.mul(row, board.cols));
         let cell = graph.add(first, col);
         let cell = graph.select(beyond, board.outside(), cell);
@@ -43,10 +44,11 @@ impl Lowering<'_> {
             return self.graph.map(by_offset("shift", offset), cell, |cell| board.shift(cell, offset));
         }
         let place = self.place_of(cell);
-        let [row, col] = [(place.row, by.row, board.rows), (place.col, by.col, board.cols)].map(|(line, by, lines)| {
-            let line = self.graph.add(line, by);
-            if board.wraps { self.graph.rem(line, lines) } else { line }
-        });
+        let [row, col] =
+            [(place.row, by.row, board.rows), (place.col, by.col, board.cols)].map(|(line, by, lines)| {
+                let line = self.graph.add(line, by);
+                if board.wraps { self.graph.rem(line, lines) } else { line }
+            });
         let (shifted, is_outside) = (self.cell_at(row, col), self.graph.eq(cell, board.outside()));
         self.graph.select(is_outside, board.outside(), shifted)
     }
@@ -54,15 +56,16 @@ impl Lowering<'_> {
     /// The shortest offset. Halfway round a board that wraps, it points up or left.
     pub fn offset_between(&mut self, from: Val, to: Val) -> Flow<Dir> {
         let (from, to, board) = (self.checked_place(from)?, self.checked_place(to)?, &self.setup.board);
-        let [row, col] = [(from.row, to.row, board.rows), (from.col, to.col, board.cols)].map(|(from, to, lines)| {
-            let difference = self.graph.sub(to, from);
-            if !board.wraps {
-                return difference;
-            }
-            let from_middle = self.graph.add(difference, lines / 2 + lines);
-            let wrapped = self.graph.map(("modulo", lines, 0), from_middle, |line| line % lines);
-            self.graph.sub(wrapped, lines / 2)
-        });
+        let [row, col] =
+            [(from.row, to.row, board.rows), (from.col, to.col, board.cols)].map(|(from, to, lines)| {
+                let difference = self.graph.sub(to, from);
+                if !board.wraps {
+                    return difference;
+                }
+                let from_middle = self.graph.add(difference, lines / 2 + lines);
+                let wrapped = self.graph.map(("modulo", lines, 0), from_middle, |line| line % lines);
+                self.graph.sub(wrapped, lines / 2)
+            });
         Ok(Dir { row, col })
     }
 }

@@ -19,7 +19,9 @@ impl Lowering<'_> {
     pub fn footprint(&mut self, value: Value) -> Flow<Shifted> {
         let value = match self.single(value)? {
             Value::Shifted(shifted) => return Ok(Arc::unwrap_or_clone(shifted)),
-            cell @ Value::Cell(first) => return Ok(Shifted { first, cells: self.items(&cell)?, owners: Items::default() }),
+            cell @ Value::Cell(first) => {
+                return Ok(Shifted { first, cells: self.items(&cell)?, owners: Items::default() });
+            }
             other => other,
         };
         let (first, owners, mut cells) = (self.as_cell(value.clone())?, self.as_body(value)?, Vec::new());
@@ -64,7 +66,8 @@ impl Lowering<'_> {
         if shape == UNIT {
             return self.graph.eq(at, cell);
         }
-        let same: Vec<_> = self.shape_cells(shape, at).into_iter().map(|own| self.graph.eq(own, cell)).collect();
+        let same: Vec<_> =
+            self.shape_cells(shape, at).into_iter().map(|own| self.graph.eq(own, cell)).collect();
         self.graph.any(&same)
     }
 
@@ -77,7 +80,8 @@ impl Lowering<'_> {
             let covers = self.graph.and(item.present, covers);
             self.graph.or(earlier, covers)
         });
-        let may_be_outside = |item: &Item| item.value.scalar().is_some_and(|cell| self.graph.range(cell).hi >= self.outside());
+        let may_be_outside =
+            |item: &Item| item.value.scalar().is_some_and(|cell| self.graph.range(cell).hi >= self.outside());
         let both_outside = if cells.all.iter().any(may_be_outside) { absent } else { FALSE };
         let excluded = self.graph.or(is_owner, both_outside);
         self.graph.and_not(covers, excluded)
@@ -86,7 +90,9 @@ impl Lowering<'_> {
     pub fn is_on(&mut self, thing: Value, target: &Value) -> Flow<Val> {
         let Shifted { cells, owners, .. } = self.footprint(thing)?;
         let targets = match *target {
-            Value::Kind(kind) if self.program.kinds[kind].is_piece => return Ok(self.is_on_slots(&cells, &owners, self.slots_of(Some(kind)))),
+            Value::Kind(kind) if self.program.kinds[kind].is_piece => {
+                return Ok(self.is_on_slots(&cells, &owners, self.slots_of(Some(kind))));
+            }
             Value::Pieces => return Ok(self.is_on_slots(&cells, &owners, self.slots_of(None))),
             Value::Shifted(ref shifted) => List::Items(shifted.cells.clone()),
             _ => self.list(target)?,

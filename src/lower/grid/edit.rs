@@ -28,7 +28,9 @@ impl Lowering<'_> {
         let absent = self.graph.not(present);
         self.fault(absent, |_| "this piece has been removed, so it cannot be moved".to_owned())?;
         self.for_members(Value::Piece(piece.clone()), |this, member| {
-            this.shape_cells(member.shape, to).into_iter().try_for_each(|cell| this.must_be_on_board(cell))?;
+            this.shape_cells(member.shape, to)
+                .into_iter()
+                .try_for_each(|cell| this.must_be_on_board(cell))?;
             if let Some(group) = this.group(member.owner).filter(|group| !group.roams) {
                 this.learn(Fact::Roams(group.example));
             }
@@ -50,7 +52,9 @@ impl Lowering<'_> {
 
     fn for_members(&mut self, body: Value, act: impl Fn(&mut Self, &Member) -> Flow<()>) -> Flow<()> {
         let body = self.as_body(body)?;
-        self.members(&body).iter().try_for_each(|member| self.when(member.present, |this| act(this, member)).map(drop))
+        self.members(&body)
+            .iter()
+            .try_for_each(|member| self.when(member.present, |this| act(this, member)).map(drop))
     }
 
     pub fn spawn(&mut self, kind: KindId, variant: Val, at: Val) -> Flow<()> {

@@ -32,7 +32,8 @@ impl<'a> Lowering<'a> {
             for member in members {
                 this.expect_steps(member, by);
                 let blocked = this.is_blocked(member, by, &moving, obstacles.as_deref())?;
-                let blocked = if members.len() > 1 { this.graph.and(member.present, blocked) } else { blocked };
+                let blocked =
+                    if members.len() > 1 { this.graph.and(member.present, blocked) } else { blocked };
                 unblocked.push(this.graph.not(blocked));
             }
             Ok(this.graph.all(&unblocked))
@@ -64,7 +65,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn is_blocked(&mut self, member: &Member, by: Dir, moving: &BTreeMap<SlotId, Val>, obstacles: Option<&[Val]>) -> Flow<Val> {
+    fn is_blocked(
+        &mut self,
+        member: &Member,
+        by: Dir,
+        moving: &BTreeMap<SlotId, Val>,
+        obstacles: Option<&[Val]>,
+    ) -> Flow<Val> {
         let (tiles, solid) = (self.read(Key::TILES), self.setup.solid_tiles());
         let froms = self.shape_cells(member.shape, member.at);
         let tos: Vec<_> = froms.iter().map(|&from| self.shift(from, by)).collect();
@@ -101,12 +108,14 @@ impl<'a> Lowering<'a> {
             return FALSE;
         }
         let board = &self.setup.board;
-        let crossings = WAYS[..4].iter().zip(0..).map(|(&way, number): (&Offset, i64)| match self.equal_dirs(by, way.into()) {
-            FALSE => FALSE,
-            goes => {
-                let key = by_offset("fence", (u32::from(name).into(), number));
-                let crosses = self.graph.map(key, from, |from| board.crosses(from, way, glyphs).into());
-                self.graph.and(goes, crosses)
+        let crossings = WAYS[..4].iter().zip(0..).map(|(&way, number): (&Offset, i64)| {
+            match self.equal_dirs(by, way.into()) {
+                FALSE => FALSE,
+                goes => {
+                    let key = by_offset("fence", (u32::from(name).into(), number));
+                    let crosses = self.graph.map(key, from, |from| board.crosses(from, way, glyphs).into());
+                    self.graph.and(goes, crosses)
+                }
             }
         });
         let crossings: Vec<_> = crossings.collect();
@@ -119,7 +128,8 @@ impl<'a> Lowering<'a> {
             let moves_too = moving.get(&slot).copied().unwrap_or(FALSE);
             if moves_too != TRUE && self.setup.is_solid(self.slots[slot].kind) {
                 let at = self.slot_at(slot);
-                let covers: Vec<_> = cells.iter().map(|&cell| self.shape_covers(self.slots[slot].shape, at, cell)).collect();
+                let covers: Vec<_> =
+                    cells.iter().map(|&cell| self.shape_covers(self.slots[slot].shape, at, cell)).collect();
                 let covers = self.graph.any(&covers);
                 meetings.push(self.graph.and_not(covers, moves_too));
             }
@@ -128,15 +138,24 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn has_conditional_solids(&self) -> bool {
-        !self.program.fences.is_empty() || self.program.kinds.iter().any(|kind| matches!(kind.solid, Solid::If(_)))
+        !self.program.fences.is_empty()
+            || self.program.kinds.iter().any(|kind| matches!(kind.solid, Solid::If(_)))
     }
 
     /// Whether a `solid if` blocks the step from one cell to the other.
-    fn is_refused(&mut self, member: &Member, by: Dir, [from, to]: [Val; 2], moving: &BTreeMap<SlotId, Val>) -> Flow<Val> {
+    fn is_refused(
+        &mut self,
+        member: &Member,
+        by: Dir,
+        [from, to]: [Val; 2],
+        moving: &BTreeMap<SlotId, Val>,
+    ) -> Flow<Val> {
         let (program, tiles, mut refusals) = (self.program, self.read(Key::TILES), Vec::new());
         let mut ask = |this: &mut Self, name: &'a str, applies: Val, itself: Value, condition: &Expr| {
             let frame = vec![itself, Value::Piece(member.piece.clone()), Value::Dir(by)];
-            refusals.push(this.and_then(applies, |this| this.in_frame(name, frame, |this| this.condition(condition)))?);
+            refusals.push(
+                this.and_then(applies, |this| this.in_frame(name, frame, |this| this.condition(condition)))?,
+            );
             Ok(())
         };
         for fence in program.fences.iter().filter(|fence| !fence.glyphs.is_empty()) {

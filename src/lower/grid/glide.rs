@@ -64,7 +64,8 @@ impl<'a> Lowering<'a> {
             }),
         };
         let own = along(self, member.at);
-        let (ahead, far) = (self.graph.add(own, run.stride.signum()), low_bits(bits_for(board.outside() as u64) + 2));
+        let (ahead, far) =
+            (self.graph.add(own, run.stride.signum()), low_bits(bits_for(board.outside() as u64) + 2));
         let mut gaps = Vec::new();
         for slot in (0..self.slots.len()).filter(|&slot| member.piece[..] != [(TRUE, slot)]) {
             if !counts(self.slots[slot].kind) {
@@ -73,7 +74,8 @@ impl<'a> Lowering<'a> {
             let at = self.slot_at(slot);
             for cell in self.shape_cells(self.slots[slot].shape, at) {
                 let other = along(self, cell);
-                let gap = if run.stride > 0 { self.graph.sub(other, ahead) } else { self.graph.sub(ahead, other) };
+                let gap =
+                    if run.stride > 0 { self.graph.sub(other, ahead) } else { self.graph.sub(ahead, other) };
                 gaps.push(self.graph.and(gap, far));
             }
         }
@@ -124,10 +126,13 @@ impl<'a> Lowering<'a> {
 
     /// As a chain of selects, `n <= reach` is just what the first `n` steps will ask, so they need not.
     fn reach_unrolled(&mut self, body: &Items, by: Dir, most: i64) -> Flow<Val> {
-        let step = |this: &mut Self| this.free(body, by).and_then(|free| this.advance(body, by).map(|()| free));
+        let step =
+            |this: &mut Self| this.free(body, by).and_then(|free| this.advance(body, by).map(|()| free));
         let frees: Vec<_> = self.rehearse(|this| (0..most.max(1)).map(|_| step(this)).collect())?;
         let steps = frees.iter().enumerate().rev();
-        Ok(steps.fold(Val::Const(frees.len() as i64), |more, (taken, &free)| self.graph.select(free, more, taken as i64)))
+        Ok(steps.fold(Val::Const(frees.len() as i64), |more, (taken, &free)| {
+            self.graph.select(free, more, taken as i64)
+        }))
     }
 
     fn advance(&mut self, body: &Items, by: Dir) -> Flow<()> {
@@ -153,14 +158,20 @@ impl<'a> Lowering<'a> {
             _ => return Ok(None),
         };
         let [Stmt { kind: StmtKind::Call(call), .. }] = &pass[..] else { return Ok(None) };
-        let Some([piece, by]) = arguments_of(call, Builtin::Step).filter(|_| self.layout.is_some()) else { return Ok(None) };
-        let (Some(piece), Some(Value::Dir(by))) = (self.fixed_value(piece), self.fixed_value(by)) else { return Ok(None) };
+        let Some([piece, by]) = arguments_of(call, Builtin::Step).filter(|_| self.layout.is_some()) else {
+            return Ok(None);
+        };
+        let (Some(piece), Some(Value::Dir(by))) = (self.fixed_value(piece), self.fixed_value(by)) else {
+            return Ok(None);
+        };
         let Some(body) = self.fixed_body(&piece) else { return Ok(None) };
         if condition.is_some_and(|condition| self.asks_only_if_free(condition, &body, by) != Some(true)) {
             return Ok(None);
         }
         let members = self.members(&body);
-        let Some(run) = self.as_run(&members, by).filter(|_| members[0].shape == UNIT) else { return Ok(None) };
+        let Some(run) = self.as_run(&members, by).filter(|_| members[0].shape == UNIT) else {
+            return Ok(None);
+        };
         // Handlers that move it some other way could make the two kinds of loop end differently.
         let is_exact = condition.is_some() || self.handlers_for(&members[0]).next().is_none();
         Ok(self.stops(&members[0], run).filter(|_| is_exact).map(|next_stop| Glide { body, run, next_stop }))
@@ -170,7 +181,11 @@ impl<'a> Lowering<'a> {
     fn fixed_value(&mut self, expr: &Expr) -> Option<Value> {
         match expr.kind {
             ExprKind::Local(local) if matches!(self.frame.get(local), Some(Value::Variable(_))) => None,
-            ExprKind::Local(_) | ExprKind::Kind(_) | ExprKind::Dir(..) | ExprKind::Int(_) | ExprKind::Bool(_) => self.expr(expr).ok(),
+            ExprKind::Local(_)
+            | ExprKind::Kind(_)
+            | ExprKind::Dir(..)
+            | ExprKind::Int(_)
+            | ExprKind::Bool(_) => self.expr(expr).ok(),
             _ => None,
         }
     }
@@ -178,24 +193,34 @@ impl<'a> Lowering<'a> {
     /// The piece that `value` stands for, if that is sure to stay the same.
     fn fixed_body(&mut self, value: &Value) -> Option<Items> {
         let is_fixed = match *value {
-            Value::Kind(kind) => matches!(self.slots_of(Some(kind))[..], [slot] if !self.slots[slot].may_be_absent),
+            Value::Kind(kind) => {
+                matches!(self.slots_of(Some(kind))[..], [slot] if !self.slots[slot].may_be_absent)
+            }
             _ => true,
         };
         let items = self.items(value).ok().filter(|_| is_fixed)?;
-        matches!(&items.all[..], [item] if item.present == TRUE && matches!(item.value, Value::Piece(_))).then_some(items)
+        matches!(&items.all[..], [item] if item.present == TRUE && matches!(item.value, Value::Piece(_)))
+            .then_some(items)
     }
 
     /// `None` if a part of the condition is neither that test nor sure to hold.
     fn asks_only_if_free(&mut self, condition: &Expr, body: &Items, by: Dir) -> Option<bool> {
         match &condition.kind {
-            ExprKind::Binary(Operator::And, a, b) => Some(self.asks_only_if_free(a, body, by)? | self.asks_only_if_free(b, body, by)?),
+            ExprKind::Binary(Operator::And, a, b) => {
+                Some(self.asks_only_if_free(a, body, by)? | self.asks_only_if_free(b, body, by)?)
+            }
             ExprKind::Binary(Operator::Equal | Operator::NotEqual, a, b) => {
-                let (Value::Dir(_), Value::Dir(_)) = (self.fixed_value(a)?, self.fixed_value(b)?) else { return None };
+                let (Value::Dir(_), Value::Dir(_)) = (self.fixed_value(a)?, self.fixed_value(b)?) else {
+                    return None;
+                };
                 (self.condition(condition).ok()? == TRUE).then_some(false)
             }
             _ => {
                 let [piece, towards] = arguments_of(condition, Builtin::Free)?;
-                let (piece, Value::Dir(towards)) = (self.fixed_value(piece)?, self.fixed_value(towards)?) else { return None };
+                let (piece, Value::Dir(towards)) = (self.fixed_value(piece)?, self.fixed_value(towards)?)
+                else {
+                    return None;
+                };
                 let asked = self.fixed_body(&piece)?;
                 (towards == by && self.by_slot(&asked.all) == self.by_slot(&body.all)).then_some(true)
             }
@@ -215,7 +240,7 @@ impl<'a> Lowering<'a> {
         let ground = &run.layout.ground;
         let next = against(run.stride, outside, outside, |cell, next| match cell + run.stride {
             _ if !ground.may_step(setup, UNIT, cell, run.by) => outside,
-            ahead if ground.tiles_at(&ahead).any(|tile| setup.is_among(tile, kinds)) => ahead,
+            ahead if ground.tiles_at(ahead).any(|tile| setup.is_among(tile, kinds)) => ahead,
             ahead => next[ahead as usize],
         });
         let is_short = |cell: i64| (0..=MOST_STOPS).fold(cell, |cell, _| next[cell as usize]) == outside;
@@ -231,9 +256,14 @@ impl<'a> Lowering<'a> {
         let gaps = self.gaps(member, run, |kind| handled.contains(&kind));
         let gap = self.graph.reduce(Binary::Min, self.outside().into(), &gaps);
         let (to_piece, to_tile) = (self.graph.add(gap, 1), self.steps_to_tile(member, glide));
-        let steps = [clear, to_tile, to_piece].into_iter().reduce(|a, b| self.graph.min(a, b)).unwrap_or(clear);
+        let steps =
+            [clear, to_tile, to_piece].into_iter().reduce(|a, b| self.graph.min(a, b)).unwrap_or(clear);
         let distance = self.graph.mul(steps, run.stride.abs());
-        let to = if run.stride > 0 { self.graph.add(member.at, distance) } else { self.graph.sub(member.at, distance) };
+        let to = if run.stride > 0 {
+            self.graph.add(member.at, distance)
+        } else {
+            self.graph.sub(member.at, distance)
+        };
         let to = self.graph.narrow(to, Range::new(0, self.graph.range(member.at).hi.max(self.outside() - 1)));
         self.relocate(member, to);
         let (tiles, has_moved) = (self.read(Key::TILES), self.graph.ne(steps, 0));
@@ -258,10 +288,16 @@ impl<'a> Lowering<'a> {
         let mut cell = self.graph.lookup(table, member.at);
         while cell != outside && stops.len() < MOST_STOPS {
             let distance = self.graph.sub(cell, member.at);
-            stops.push((self.has_kind(&tiles, cell, self.handled_tiles(member)), self.graph.div(distance, glide.run.stride)));
+            stops.push((
+                self.has_kind(&tiles, cell, self.handled_tiles(member)),
+                self.graph.div(distance, glide.run.stride),
+            ));
             cell = self.graph.lookup(table, cell);
         }
-        let steps = stops.into_iter().rev().fold(outside, |further, (is_due, steps)| self.graph.select(is_due, steps, further));
+        let steps = stops
+            .into_iter()
+            .rev()
+            .fold(outside, |further, (is_due, steps)| self.graph.select(is_due, steps, further));
         self.graph.narrow(steps, Range::new(0, self.outside()))
     }
 }

@@ -19,7 +19,8 @@ impl Lowering<'_> {
     pub fn matches(&mut self, kind: &Value) -> Flow<Val> {
         let (wanted, board) = (self.wanted(kind)?, &self.setup.board);
         let mut found = vec![self.has_no_others(kind, &wanted)?];
-        found.extend(wanted.iter().map(|one| self.is_found(one, board.cell(one.place.0, one.place.1).into())));
+        found
+            .extend(wanted.iter().map(|one| self.is_found(one, board.cell(one.place.0, one.place.1).into())));
         Ok(self.graph.all(&found))
     }
 
@@ -52,7 +53,12 @@ impl Lowering<'_> {
             }));
             wanted.extend(goal.tiles.iter().zip(0..).filter_map(|(&tile, cell)| {
                 let tile = setup.tile(tile)?;
-                Some(Wanted { kind: tile.kind, variant: tile.variant as i64, shape: UNIT, place: board.place(cell) })
+                Some(Wanted {
+                    kind: tile.kind,
+                    variant: tile.variant as i64,
+                    shape: UNIT,
+                    place: board.place(cell),
+                })
             }));
         }
         let name = match *which {
@@ -84,7 +90,8 @@ impl Lowering<'_> {
     }
 
     fn looks_like(&mut self, slot: usize, wanted: &Wanted) -> Val {
-        let variant = self.read_scalar(self.slots[slot].attribute(self.setup.kinds[wanted.kind].variant_attribute));
+        let variant =
+            self.read_scalar(self.slots[slot].attribute(self.setup.kinds[wanted.kind].variant_attribute));
         if self.slots[slot].shape == wanted.shape { self.graph.eq(variant, wanted.variant) } else { FALSE }
     }
 

@@ -11,7 +11,7 @@ mod regions;
 mod step;
 mod tiles;
 
-pub use pieces::{Slot, SlotId};
+pub use pieces::{Member, Slot, SlotId};
 
 use super::world::Offset;
 

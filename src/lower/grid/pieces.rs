@@ -52,10 +52,17 @@ pub struct Member {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn add_slot(&mut self, (kind, shape): (KindId, ShapeId), owner: usize, at: Val, attributes: &[Val]) -> SlotId {
+    pub fn add_slot(
+        &mut self,
+        (kind, shape): (KindId, ShapeId),
+        owner: usize,
+        at: Val,
+        attributes: &[Val],
+    ) -> SlotId {
         let stored = self.store.add_state(Value::Cell(at));
         attributes.iter().for_each(|&code| _ = self.store.add_state(Value::Int(code)));
-        let may_be_absent = at == self.outside().into() || self.group(owner).is_none_or(|group| group.removable);
+        let may_be_absent =
+            at == self.outside().into() || self.group(owner).is_none_or(|group| group.removable);
         let itself = [(TRUE, self.slots.len())].into();
         self.slots.push(Slot { kind, shape, owner, from: at, may_be_absent, stored, itself });
         self.slots.len() - 1
@@ -116,7 +123,9 @@ impl<'a> Lowering<'a> {
     fn given(&self, condition: Val, value: Val, depth: u32) -> Option<Val> {
         match (self.graph.op(condition)?, self.graph.op(value)) {
             (_, Some(Op::Select(when, then, _))) if when == condition => Some(then),
-            (Op::Binary(Binary::Eq, a, b), _) if a == value || b == value => Some(if a == value { b } else { a }),
+            (Op::Binary(Binary::Eq, a, b), _) if a == value || b == value => {
+                Some(if a == value { b } else { a })
+            }
             (Op::Binary(Binary::And, a, b), _) if depth > 0 => {
                 self.given(a, value, depth - 1).or_else(|| self.given(b, value, depth - 1))
             }
@@ -125,7 +134,13 @@ impl<'a> Lowering<'a> {
     }
 
     /// Stores `value` under the key of the slot that `piece` is.
-    pub fn write_slots(&mut self, piece: &[(Val, SlotId)], key: impl Fn(&Slot) -> Key, wrap: fn(Val) -> Value, value: Val) {
+    pub fn write_slots(
+        &mut self,
+        piece: &[(Val, SlotId)],
+        key: impl Fn(&Slot) -> Key,
+        wrap: fn(Val) -> Value,
+        value: Val,
+    ) {
         for &(when, slot) in piece {
             let key = key(&self.slots[slot]);
             let new = if piece.len() > 1 { self.graph.select(when, value, self.flag(key)) } else { value };
@@ -134,12 +149,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// Splits a choice of slots by what they have in common. Each part comes with its condition.
-    fn split<T: Ord>(&mut self, piece: &Choice<SlotId>, by: impl Fn(&Slot) -> T) -> Vec<(Val, Choice<SlotId>)> {
+    fn split<T: Ord>(
+        &mut self,
+        piece: &Choice<SlotId>,
+        by: impl Fn(&Slot) -> T,
+    ) -> Vec<(Val, Choice<SlotId>)> {
         if piece.iter().all(|&(_, slot)| by(&self.slots[slot]) == by(&self.slots[piece[0].1])) {
             return vec![(TRUE, piece.clone())];
         }
         let mut parts = BTreeMap::<_, Vec<_>>::new();
-        piece.iter().for_each(|&(when, slot)| parts.entry(by(&self.slots[slot])).or_default().push((when, slot)));
+        piece
+            .iter()
+            .for_each(|&(when, slot)| parts.entry(by(&self.slots[slot])).or_default().push((when, slot)));
         let parts = parts.into_values().map(|part| match part[..] {
             [(when, slot)] => (when, self.slots[slot].itself.clone()),
             _ => (self.graph.any(&part.iter().map(|(when, _)| *when).collect::<Vec<_>>()), part.into()),
@@ -168,11 +189,20 @@ impl<'a> Lowering<'a> {
         let mut members = Vec::with_capacity(body.all.len());
         for item in body.all.iter() {
             let Value::Piece(piece) = &item.value else { continue };
-            for (when, piece) in self.split(piece, |slot| slot.owner).into_iter().filter(|part| !part.1.is_empty()) {
+            for (when, piece) in
+                self.split(piece, |slot| slot.owner).into_iter().filter(|part| !part.1.is_empty())
+            {
                 let (on_board, at) = (self.is_present(&piece), self.of_piece(&piece, Self::slot_at));
                 let present = self.graph.all(&[item.present, when, on_board]);
                 let Slot { kind, shape, owner, .. } = self.slots[piece[0].1];
-                members.extend((present != FALSE).then_some(Member { present, piece, at, kind, shape, owner }));
+                members.extend((present != FALSE).then_some(Member {
+                    present,
+                    piece,
+                    at,
+                    kind,
+                    shape,
+                    owner,
+                }));
             }
         }
         members
@@ -222,7 +252,10 @@ impl<'a> Lowering<'a> {
     fn are_as_unpacked(&mut self, slots: &[(SlotId, Val)]) -> bool {
         let owner = self.slots[slots[0].0].owner;
         let is_plain = self.group(owner).is_some_and(|group| group.attribute_bits() == 0);
-        is_plain && slots.iter().all(|&(slot, _)| self.slots[slot].owner == owner && self.slot_at(slot) == self.slots[slot].from)
+        is_plain
+            && slots.iter().all(|&(slot, _)| {
+                self.slots[slot].owner == owner && self.slot_at(slot) == self.slots[slot].from
+            })
     }
 
     fn reading_keys(&mut self, slot: SlotId) -> Vec<Val> {
@@ -231,7 +264,9 @@ impl<'a> Lowering<'a> {
             Some(&[only]) => Val::Const(only.into()),
             _ => self.slot_at(slot),
         };
-        if self.layout.is_some_and(|layout| layout.solids_stay_apart) && self.slots.iter().all(|slot| self.setup.is_solid(slot.kind)) {
+        if self.layout.is_some_and(|layout| layout.solids_stay_apart)
+            && self.slots.iter().all(|slot| self.setup.is_solid(slot.kind))
+        {
             return vec![at];
         }
         let mut keys = vec![at, Val::Const(kind as i64), Val::Const(shape as i64)];
@@ -261,9 +296,14 @@ impl<'a> Lowering<'a> {
     pub fn piece_name(&self, slot: SlotId) -> String {
         let cell = |slot: SlotId| self.constant(self.flag(self.slots[slot].at()));
         let glyph = self.glyph_of(slot);
-        let mut others = (0..self.slots.len()).filter(|&other| other != slot && cell(other) != self.outside());
+        let mut others =
+            (0..self.slots.len()).filter(|&other| other != slot && cell(other) != self.outside());
         match glyph {
-            Some(glyph) if !glyph.is_whitespace() && others.all(|other| self.glyph_of(other) != Some(glyph)) => glyph.to_string(),
+            Some(glyph)
+                if !glyph.is_whitespace() && others.all(|other| self.glyph_of(other) != Some(glyph)) =>
+            {
+                glyph.to_string()
+            }
             _ => self.setup.board.name(cell(slot)),
         }
     }

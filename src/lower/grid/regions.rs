@@ -65,8 +65,10 @@ impl Lowering<'_> {
     fn neighbours(&mut self) -> TableRef {
         let board = &self.setup.board;
         *self.board_tables.entry(("neighbours", 0, 0)).or_insert_with(|| {
-            let beyond = |cell, way| if board.is_fenced(cell, way) { board.outside() } else { board.shift(cell, way) };
-            let around = (0..=board.outside()).flat_map(|cell| WAYS[..4].iter().map(move |&way| beyond(cell, way)));
+            let beyond =
+                |cell, way| if board.is_fenced(cell, way) { board.outside() } else { board.shift(cell, way) };
+            let around =
+                (0..=board.outside()).flat_map(|cell| WAYS[..4].iter().map(move |&way| beyond(cell, way)));
             self.graph.tables.add(around.collect())
         })
     }
@@ -78,7 +80,11 @@ impl Lowering<'_> {
             // A start beyond the last node reaches nothing.
             let is_outside = self.graph.eq(from, self.outside());
             let start = self.graph.select(is_outside, -1, from);
-            return Distances::Spread(self.graph.spread(Spread { open: [open, &[FALSE]].concat(), neighbours, start }));
+            return Distances::Spread(self.graph.spread(Spread {
+                open: [open, &[FALSE]].concat(),
+                neighbours,
+                start,
+            }));
         }
         let (around, mut queue) = (self.graph.tables.values(neighbours).clone(), Vec::new());
         let mut row = |start: i64| {
@@ -89,8 +95,15 @@ impl Lowering<'_> {
         if let Some(start) = from.constant() {
             return Distances::Known(self.graph.tables.add(row(start).collect()));
         }
-        let name = ("distances", self.graph.tables.add(open.iter().flat_map(|open| open.constant()).collect()).into(), 0);
-        let table = *self.board_tables.entry(name).or_insert_with(|| self.graph.tables.add((0..=cells as i64).flat_map(row).collect()));
+        let name = (
+            "distances",
+            self.graph.tables.add(open.iter().flat_map(|open| open.constant()).collect()).into(),
+            0,
+        );
+        let table = *self
+            .board_tables
+            .entry(name)
+            .or_insert_with(|| self.graph.tables.add((0..=cells as i64).flat_map(row).collect()));
         Distances::Row(table, self.graph.mul(from, cells as i64 + 1))
     }
 

@@ -105,16 +105,28 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn enter_pieces(&mut self, handler: &'a Handler, mover: &Member, origin: Val, arrived_on: &[Val], journeys: &Journeys) -> Flow<()> {
-        let cells = Items::new(arrived_on.iter().map(|&cell| Item::new(TRUE, Value::Cell(cell))).collect(), Repeats::Distinct);
+    fn enter_pieces(
+        &mut self,
+        handler: &'a Handler,
+        mover: &Member,
+        origin: Val,
+        arrived_on: &[Val],
+        journeys: &Journeys,
+    ) -> Flow<()> {
+        let cells = Items::new(
+            arrived_on.iter().map(|&cell| Item::new(TRUE, Value::Cell(cell))).collect(),
+            Repeats::Distinct,
+        );
         let owners = self.items(&Value::Piece(mover.piece.clone()))?;
         let arrival = Value::Shifted(Shifted { first: arrived_on[0], cells, owners }.into());
-        let (met, left) = (self.pieces_at(&Value::Kind(handler.entered), arrival)?, self.shape_cells(mover.shape, origin));
+        let (met, left) =
+            (self.pieces_at(&Value::Kind(handler.entered), arrival)?, self.shape_cells(mover.shape, origin));
         self.each(&met.into(), &mut |this, other| {
             let piece = this.as_piece(other.clone())?;
             let was_on = this.of_piece(&piece, |this, slot| {
                 let at = journeys.get(&slot).map_or(this.outside().into(), |journey| journey[0]);
-                let covers: Vec<_> = left.iter().map(|&cell| this.shape_covers(this.slots[slot].shape, at, cell)).collect();
+                let covers: Vec<_> =
+                    left.iter().map(|&cell| this.shape_covers(this.slots[slot].shape, at, cell)).collect();
                 this.graph.any(&covers)
             });
             let shared = arrived_on.iter().map(|&cell| {
@@ -136,6 +148,8 @@ impl<'a> Lowering<'a> {
     fn run_body(&mut self, handler: &'a Handler, mover: &Member, entered: Value) -> Flow<()> {
         let header = self.program.sources.text(handler.span);
         let name = header.split('{').next().unwrap_or_default().trim();
-        self.in_frame(name, vec![Value::Piece(mover.piece.clone()), entered], |this| this.block(&handler.body))
+        self.in_frame(name, vec![Value::Piece(mover.piece.clone()), entered], |this| {
+            this.block(&handler.body)
+        })
     }
 }

@@ -39,7 +39,9 @@ impl<'a> Lowering<'a> {
     /// Whether a cell's tile is of one of these kinds.
     pub fn has_kind(&mut self, tiles: &Value, cell: Val, kinds: KindSet) -> Val {
         let setup = self.setup;
-        let Some(ground) = self.ground() else { return setup.is_among(self.known_tile(tiles, cell), kinds).into() };
+        let Some(ground) = self.ground() else {
+            return setup.is_among(self.known_tile(tiles, cell), kinds).into();
+        };
         let key = ("always of a kind", kinds as i64, (kinds >> 64) as i64);
         let always = self.graph.map(key, cell, |cell| ground.is_always(setup, cell, kinds).into());
         let words = self.changing_with(ground, tiles, kinds);
@@ -49,14 +51,16 @@ impl<'a> Lowering<'a> {
 
     /// A bit for each cell that is sometimes of these kinds, set if it is now.
     fn changing_with(&mut self, ground: &Ground, tiles: &Value, kinds: KindSet) -> Vec<Val> {
-        let (planes, masks) = (ground.planes(tiles.words()).collect::<Vec<_>>(), ground.code_masks(self.setup, kinds));
+        let (planes, masks) =
+            (ground.planes(tiles.words()).collect::<Vec<_>>(), ground.code_masks(self.setup, kinds));
         let mut words = vec![FALSE; planes.first().map_or(0, |plane| plane.len())];
         for (code, mask) in masks.iter() {
             for (place, word) in words.iter_mut().enumerate().filter(|(place, _)| mask[*place] != 0) {
-                let having_code = planes.iter().enumerate().fold(Val::Const(mask[place]), |cells, (bit, plane)| {
-                    let set = plane.get(place).map_or(FALSE, |&set| self.graph.and(cells, set));
-                    if code >> bit & 1 == 1 { set } else { self.graph.xor(cells, set) }
-                });
+                let having_code =
+                    planes.iter().enumerate().fold(Val::Const(mask[place]), |cells, (bit, plane)| {
+                        let set = plane.get(place).map_or(FALSE, |&set| self.graph.and(cells, set));
+                        if code >> bit & 1 == 1 { set } else { self.graph.xor(cells, set) }
+                    });
                 *word = self.graph.or(*word, having_code);
             }
         }
@@ -66,8 +70,14 @@ impl<'a> Lowering<'a> {
     /// The cells that always have one of these kinds of tile, by tile; in a known position, as drawn.
     fn steady_cells(&self, kinds: KindSet) -> impl Iterator<Item = &'a Vec<u32>> + use<'a> {
         let (setup, ground) = (self.setup, self.ground());
-        let is_steady = move |tile: TileId| setup.is_among(tile, kinds) && ground.is_none_or(|ground| !ground.changes_all(tile));
-        self.terrain().cells_by_tile().iter().filter(move |(tile, _)| is_steady(**tile)).map(|(_, cells)| cells)
+        let is_steady = move |tile: TileId| {
+            setup.is_among(tile, kinds) && ground.is_none_or(|ground| !ground.changes_all(tile))
+        };
+        self.terrain()
+            .cells_by_tile()
+            .iter()
+            .filter(move |(tile, _)| is_steady(**tile))
+            .map(|(_, cells)| cells)
     }
 
     /// The cells whose tiles need not be as drawn.
@@ -126,19 +136,24 @@ impl<'a> Lowering<'a> {
         self.expect_tiles(ground, &tiles, cell, tile);
         let code_in = |alphabet: usize, tile: i64| ground.code(alphabet, setup.alike_tile(tile as TileId));
         let code = match tile {
-            Val::Const(tile) => self.graph.map(("code", tile, 0), cell, |cell| code_in(ground.alphabet(cell), tile)),
+            Val::Const(tile) => {
+                self.graph.map(("code", tile, 0), cell, |cell| code_in(ground.alphabet(cell), tile))
+            }
             _ => {
                 let count = setup.tiles.len() as i64;
-                let first = self.graph.map(("codes", 0, 0), cell, |cell| ground.alphabet(cell) as i64 * count);
+                let first =
+                    self.graph.map(("codes", 0, 0), cell, |cell| ground.alphabet(cell) as i64 * count);
                 let place = self.graph.add(first, tile);
-                self.graph.map(("any code", 0, 0), place, |place| code_in((place / count) as usize, place % count))
+                self.graph
+                    .map(("any code", 0, 0), place, |place| code_in((place / count) as usize, place % count))
             }
         };
         let mut words = Vec::new();
         for (plane, old) in ground.planes(tiles.words()).enumerate() {
             let is_set = self.graph.bit_field(code, plane as i64, 1);
             for (place, (&old, width)) in old.iter().zip(ground.plane_widths(plane)).enumerate() {
-                let (bit, all) = (self.bit_in_word(&ground.changing, place, cell), crate::ir::low_bits(width));
+                let (bit, all) =
+                    (self.bit_in_word(&ground.changing, place, cell), crate::ir::low_bits(width));
                 let bit = self.graph.and(bit, all);
                 let (others, new_bit) = (self.graph.xor(bit, all), self.graph.select(is_set, bit, 0));
                 let kept = if is_set == TRUE { old } else { self.graph.and(old, others) };
@@ -157,7 +172,11 @@ impl<'a> Lowering<'a> {
         let name = setup.tile(tile).map_or("", |tile| &setup.program.kinds[tile.kind].name);
         self.note(|_| format!("{} becomes {name}", setup.board.name(cell)));
         let mut changes = changes(tiles).cloned().unwrap_or_default();
-        if tile == setup.terrain.tile(cell) { changes.remove(&cell) } else { changes.insert(cell, tile) };
+        if tile == setup.terrain.tile(cell) {
+            changes.remove(&cell)
+        } else {
+            changes.insert(cell, tile)
+        };
         self.store.set(Key::TILES, Value::Changes(Arc::new(changes)));
     }
 
@@ -165,7 +184,9 @@ impl<'a> Lowering<'a> {
     fn expect_tiles(&mut self, ground: &Ground, tiles: &Value, cell: Val, tile: Val) {
         let (setup, range) = (self.setup, self.graph.range(tile));
         let news = (range.lo..=range.hi).map(|tile| setup.alike_tile(tile as TileId));
-        let is_new = |tile: &TileId| cell.constant().is_none_or(|cell| ground.tiles_at(&cell).all(|known| known != *tile));
+        let is_new = |tile: &TileId| {
+            cell.constant().is_none_or(|cell| ground.tiles_at(cell).all(|known| known != *tile))
+        };
         let news: BTreeSet<_> = news.filter(is_new).collect();
         if let Some(cell) = cell.constant().filter(|_| news.is_empty() || ground.learns_cell_by_cell) {
             return news.into_iter().for_each(|tile| self.learn(Fact::CellBecomes(cell, tile)));
@@ -176,8 +197,13 @@ impl<'a> Lowering<'a> {
         });
         let kinds: Vec<_> = kinds.collect();
         let is_known = kinds.iter().any(|(_, has_kind)| *has_kind == TRUE);
-        for (kind, _) in kinds.into_iter().filter(|(_, has_kind)| if is_known { *has_kind == TRUE } else { *has_kind != FALSE }) {
-            news.iter().filter(|&&tile| !ground.turns.contains(&(kind, tile))).for_each(|&tile| self.learn(Fact::KindBecomes(kind, tile)));
+        for (kind, _) in kinds
+            .into_iter()
+            .filter(|(_, has_kind)| if is_known { *has_kind == TRUE } else { *has_kind != FALSE })
+        {
+            news.iter()
+                .filter(|&&tile| !ground.turns.contains(&(kind, tile)))
+                .for_each(|&tile| self.learn(Fact::KindBecomes(kind, tile)));
         }
     }
 }

@@ -58,7 +58,8 @@ impl Lowering<'_> {
             (Some((row, col)), _) => Ok(Value::Dir(Dir { row, col })),
             (_, Some(int)) => Ok(Value::Int(int)),
             _ => {
-                let cases = values.iter().zip(0i64..).map(|(value, n)| (self.graph.eq(code, n), value.clone()));
+                let cases =
+                    values.iter().zip(0i64..).map(|(value, n)| (self.graph.eq(code, n), value.clone()));
                 let cases = cases.collect();
                 self.choose(cases)
             }
@@ -114,7 +115,8 @@ impl Lowering<'_> {
         if self.program.vars[var].length.is_none() {
             return self.read_element(var, Val::Const(0));
         }
-        let elements = (0..self.var_info(var)?.length).map(|index| self.read_element(var, Val::Const(index as i64)));
+        let elements =
+            (0..self.var_info(var)?.length).map(|index| self.read_element(var, Val::Const(index as i64)));
         let elements = elements.collect::<Flow<_>>()?;
         self.literal(elements)
     }

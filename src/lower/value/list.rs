@@ -21,7 +21,9 @@ impl Lowering<'_> {
         Ok(match value {
             Value::List(list) => list.clone(),
             Value::Pieces => List::Items(self.pieces_of(None)),
-            &Value::Kind(kind) if self.program.kinds[kind].is_piece => List::Items(self.pieces_of(Some(kind))),
+            &Value::Kind(kind) if self.program.kinds[kind].is_piece => {
+                List::Items(self.pieces_of(Some(kind)))
+            }
             &Value::Kind(kind) => List::Tiles(self.kind_info(kind)?.bit, self.read(Key::TILES).into()),
             Value::Body(pieces) => List::Items(pieces.clone()),
             one => List::Items(Items::new(vec![Item::new(TRUE, one.clone())], Repeats::AtMostOne)),
@@ -81,7 +83,8 @@ impl Lowering<'_> {
     }
 
     pub fn as_cells(&mut self, items: &[Item]) -> Flow<Vec<Item>> {
-        let cell = |item: &Item| Ok(Item { value: Value::Cell(self.as_cell(item.value.clone())?), ..item.clone() });
+        let cell =
+            |item: &Item| Ok(Item { value: Value::Cell(self.as_cell(item.value.clone())?), ..item.clone() });
         items.iter().map(cell).collect()
     }
 
@@ -145,7 +148,9 @@ impl Lowering<'_> {
         }
         if cases.len() > 1 && cases.iter().all(|(_, value)| matches!(value, Value::Piece(_))) {
             let items: Vec<_> = cases.into_iter().map(|(when, value)| Item::new(when, value)).collect();
-            return Ok(Value::Piece(self.by_slot(&items).into_iter().map(|(slot, when)| (when, slot)).collect()));
+            return Ok(Value::Piece(
+                self.by_slot(&items).into_iter().map(|(slot, when)| (when, slot)).collect(),
+            ));
         }
         let (_, last) = cases.pop().ok_or(Stop::Dead)?;
         cases.into_iter().try_fold(last, |rest, (when, value)| self.select(when, value, rest))
@@ -157,7 +162,8 @@ impl Lowering<'_> {
         for item in items {
             let Value::Piece(piece) = &item.value else { continue };
             for &(when, slot) in piece.iter() {
-                let (when, earlier) = (self.graph.and(item.present, when), slots.entry(slot).or_insert(FALSE));
+                let (when, earlier) =
+                    (self.graph.and(item.present, when), slots.entry(slot).or_insert(FALSE));
                 *earlier = self.graph.or(*earlier, when);
             }
         }

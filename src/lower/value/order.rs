@@ -35,7 +35,10 @@ impl Items {
         let mut sorted = all.clone();
         sorted.sort_by(|a, b| first_difference(&a.keys, &b.keys).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)));
         let is_plain = sorted.windows(2).all(|pair| {
-            matches!(first_difference(&pair[0].keys, &pair[1].keys), None | Some((Val::Const(_), Val::Const(_))))
+            matches!(
+                first_difference(&pair[0].keys, &pair[1].keys),
+                None | Some((Val::Const(_), Val::Const(_)))
+            )
         });
         if is_plain {
             *all = sorted;
@@ -145,7 +148,8 @@ impl Lowering<'_> {
         if !items.is_in_order() {
             let mut overtaken = FALSE;
             for first in firsts.iter_mut().rev() {
-                (*first, overtaken) = (self.graph.and_not(*first, overtaken), self.graph.or(overtaken, *first));
+                (*first, overtaken) =
+                    (self.graph.and_not(*first, overtaken), self.graph.or(overtaken, *first));
             }
         }
         (firsts, any)

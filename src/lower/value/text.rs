@@ -51,8 +51,12 @@ impl Lowering<'_> {
         }
         let cases = match *value {
             Value::Text(ref text) => return Ok(text.clone()),
-            Value::Int(int) => self.cases(int).map(|cases| cases.into_iter().map(|(w, n)| (w, n.to_string())).collect()),
-            Value::Bool(holds) => Some(vec![(holds, true.to_string()), (self.graph.not(holds), false.to_string())]),
+            Value::Int(int) => {
+                self.cases(int).map(|cases| cases.into_iter().map(|(w, n)| (w, n.to_string())).collect())
+            }
+            Value::Bool(holds) => {
+                Some(vec![(holds, true.to_string()), (self.graph.not(holds), false.to_string())])
+            }
             Value::Dir(dir) => self.direction_cases(dir).map(|cases| {
                 cases.into_iter().map(|(when, offset)| (when, direction_name(offset))).collect()
             }),
@@ -97,12 +101,15 @@ impl Lowering<'_> {
     pub fn joined(&mut self, parts: &[Value], separator: &str) -> Flow<Text> {
         let mut joined = vec![(TRUE, String::new())];
         for (place, part) in parts.iter().enumerate() {
-            let Some(texts) = self.text_of(part)?.filter(|texts| texts.len() * joined.len() <= MOST_TEXTS) else {
+            let Some(texts) = self.text_of(part)?.filter(|texts| texts.len() * joined.len() <= MOST_TEXTS)
+            else {
                 return Ok(None);
             };
             let separator = if place > 0 { separator } else { "" };
             let starts = std::mem::take(&mut joined);
-            for (start, &(also, ref end)) in starts.iter().flat_map(|start| texts.iter().map(move |end| (start, end))) {
+            for (start, &(also, ref end)) in
+                starts.iter().flat_map(|start| texts.iter().map(move |end| (start, end)))
+            {
                 if start.1.len() + end.len() > limits::TEXT {
                     return Err(self.past_limit(format!("this text is longer than {} bytes", limits::TEXT)));
                 }
@@ -114,7 +121,8 @@ impl Lowering<'_> {
 
     pub fn upper(&mut self, text: &Value) -> Flow<Value> {
         let texts = self.text_of(text)?;
-        let upper = texts.map(|texts| texts.iter().map(|(when, text)| (*when, text.to_uppercase())).collect());
+        let upper =
+            texts.map(|texts| texts.iter().map(|(when, text)| (*when, text.to_uppercase())).collect());
         Ok(Value::Text(upper.and_then(|upper| self.alternatives(upper))))
     }
 

@@ -17,7 +17,9 @@ impl Lowering<'_> {
             (Value::Piece(a), Value::Piece(b)) => self.same_choice(&a, &b),
             (Value::Text(Some(a)), Value::Text(Some(b))) => self.same_choice(&a, &b),
             (Value::Text(_), Value::Text(_)) => {
-                return Err(self.past_limit("this compares text that depends on the position in too many ways"));
+                return Err(
+                    self.past_limit("this compares text that depends on the position in too many ways")
+                );
             }
             (a @ Value::Body(_), b @ Value::Body(_)) => self.equal_lists(&a, &b)?,
             (a, b) => {

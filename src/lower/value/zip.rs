@@ -48,7 +48,9 @@ impl Lowering<'_> {
             (Int(a), Int(b)) => Int(join(graph, *a, *b)),
             (Bool(a), Bool(b)) => Bool(join(graph, *a, *b)),
             (Cell(a), Cell(b)) => Cell(join(graph, *a, *b)),
-            (Dir(a), Dir(b)) => Dir(self::Dir { row: join(graph, a.row, b.row), col: join(graph, a.col, b.col) }),
+            (Dir(a), Dir(b)) => {
+                Dir(self::Dir { row: join(graph, a.row, b.row), col: join(graph, a.col, b.col) })
+            }
             (Words(a), Words(b)) => Words(a.iter().zip(b.iter()).map(|(a, b)| join(graph, *a, *b)).collect()),
             (Piece(a), Piece(b)) => Piece(zip_choices(graph, a, b, join)),
             (Text(Some(a)), Text(Some(b))) if a.len() + b.len() <= MOST_TEXTS => {
@@ -95,8 +97,8 @@ impl Lowering<'_> {
         let repeats = a.repeats.max(b.repeats);
         let all = |test: fn(&Value) -> bool| a.all.iter().chain(b.all.iter()).all(|item| test(&item.value));
         let is_long = a.all.len().max(b.all.len()) > SHORT_LIST;
-        let has_identity =
-            all(|value| matches!(value, Value::Piece(_))) || is_long && all(|value| matches!(value, Value::Cell(_)));
+        let has_identity = all(|value| matches!(value, Value::Piece(_)))
+            || is_long && all(|value| matches!(value, Value::Cell(_)));
         let [mut a, mut b] = [a, b].map(|items| match repeats != Repeats::Any && has_identity {
             true => self.by_identity(items),
             false => (0..).zip(items.all.iter().cloned()).collect(),
@@ -127,7 +129,11 @@ impl Lowering<'_> {
                 let mut keys = if is_own_key { vec![Val::Const(identity)] } else { item.keys.clone() };
                 keys.push(if is_own_key { FALSE } else { place.into() });
                 let present = self.graph.and(item.present, when);
-                let entry = by_identity.entry(identity).or_insert_with(|| Item { present: FALSE, value, keys: keys.clone() });
+                let entry = by_identity.entry(identity).or_insert_with(|| Item {
+                    present: FALSE,
+                    value,
+                    keys: keys.clone(),
+                });
                 entry.keys = (0..keys.len().max(entry.keys.len()))
                     .map(|place| self.graph.select(present, key(&keys, place), key(&entry.keys, place)))
                     .collect();

@@ -63,7 +63,11 @@ impl Board {
         }
         let (row, col) = self.place(cell);
         let (row, col) = (row + by.0, col + by.1);
-        if self.wraps { self.cell(row.rem_euclid(self.rows), col.rem_euclid(self.cols)) } else { self.cell(row, col) }
+        if self.wraps {
+            self.cell(row.rem_euclid(self.rows), col.rem_euclid(self.cols))
+        } else {
+            self.cell(row, col)
+        }
     }
 
     /// Whether a step crosses a fence with one of these glyphs. A wrapped edge has one on each side.

@@ -7,5 +7,5 @@ mod terrain;
 
 pub use board::{Board, Offset, WAYS};
 pub use position::{Piece, Position, Status};
-pub use setup::{Attribute, Codec, Drawing, KindInfo, Setup, Shape, ShapeId, Tile, UNIT, VarInfo};
+pub use setup::{Attribute, Codec, Drawing, Glyph, KindInfo, Setup, Shape, ShapeId, Tile, UNIT, VarInfo};
 pub use terrain::{Changes, KindSet, NO_TILE, Terrain, TileId};

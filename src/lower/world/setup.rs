@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::board::{Board, Offset};
 use super::position::Piece;
 use super::terrain::{KindSet, Terrain, TileId};
@@ -27,9 +29,18 @@ pub struct Setup {
     pub vars: Vec<VarInfo>,
     /// Every variant of every tile kind, after an entry for `outside`.
     pub tiles: Vec<Option<Tile>>,
+    pub legend: FxHashMap<char, Glyph>,
     pub shapes: Vec<Shape>,
     pub terrain: Arc<Terrain>,
     pub goal: Option<(Board, Drawing)>,
+}
+
+/// What a glyph stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Glyph {
+    pub tile: TileId,
+    /// Kinds with their variants, in order.
+    pub pieces: Vec<(KindId, usize)>,
 }
 
 /// What a map shows.
@@ -117,6 +128,7 @@ impl Setup {
             kinds: Vec::new(),
             vars: Vec::new(),
             tiles: vec![None],
+            legend: FxHashMap::default(),
             shapes: vec![vec![(0, 0)]],
             terrain: Arc::default(),
             goal: None,
@@ -146,9 +158,13 @@ impl Setup {
         attributes
     }
 
-    pub fn glyph(&self, piece: &Piece) -> Option<char> {
-        let variant = piece.attributes[self.kinds[piece.kind].variant_attribute];
-        self.program.kinds[piece.kind].glyphs.get(variant as usize).copied()
+    pub fn variant(&self, piece: &Piece) -> usize {
+        piece.attributes[self.kinds[piece.kind].variant_attribute] as usize
+    }
+
+    /// The tile under a piece's glyph.
+    pub fn ground(&self) -> TileId {
+        TileId::from(self.tiles.len() > 1)
     }
 
     pub fn is_solid(&self, kind: KindId) -> bool {

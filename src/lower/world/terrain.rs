@@ -26,10 +26,10 @@ impl Terrain {
         Self { tiles, cells_by_tile: OnceLock::new() }
     }
 
-    pub fn changed(&self, changes: &Changes) -> Self {
+    pub fn changed(&self, changes: &Changes, rename: impl Fn(TileId) -> TileId) -> Self {
         let mut tiles = self.tiles.clone();
         changes.iter().for_each(|(&cell, &tile)| tiles[cell as usize] = tile);
-        Self::new(tiles)
+        Self::new(tiles.into_iter().map(rename).collect())
     }
 
     pub fn tile(&self, cell: i64) -> TileId {

@@ -160,7 +160,7 @@ fn describe(analysis: &Analysis) -> String {
     for (number, solution) in (1..).zip(&analysis.solutions) {
         row(
             &format!("solution {number}"),
-            if solution.is_empty() { "no moves".into() } else { report::labels(solution) },
+            if solution.is_empty() { "no moves".into() } else { puzzlec::written(solution) },
         );
     }
     text + "\n  positions by moves from the start\n" + &chart(&analysis.depths)

@@ -30,8 +30,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let settings = args.set.read(&puzzle)?;
     let text = input::read_input(Path::new("-"))?;
     let mut cases = Vec::new();
-    let read =
-        puzzlec::judge(&puzzle, settings.values(), &text, &mut |case| cases.push((cases.len() + 1, case)));
+    let read = puzzlec::judge(&puzzle, &settings, &text, &mut |case| cases.push((cases.len() + 1, case)));
     // The cases before a mistake in the input are still answered.
     let exit = runner::run(&Judge, &cases, args.search.limits.threads(), &args.search.options());
     Ok(read.map_or_else(|error| Failure::from(error).report().max(exit), |()| exit))

@@ -1,5 +1,9 @@
 //! A checked program: `extends`, `use` and `override` are applied, and every name is resolved.
 
+mod usage;
+
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use crate::source::{Sources, Span};
@@ -40,6 +44,7 @@ pub struct Program {
     pub levels: Vec<LevelSource>,
     /// Kept for the settings that packs and the command line bring later.
     pub names: Names,
+    pub usage: OnceLock<usage::Usage>,
 }
 
 /// The names of kinds, params, vars, rules and defs.

@@ -1,0 +1,57 @@
+//! A level's rules as a graph of packed states.
+
+use super::{Instance, Position, Step};
+use crate::diagnostic::Diagnostic;
+use crate::exec::{Backend, Machine};
+use crate::lower::{self, Compiled, Layout, Purpose};
+use crate::search::Space;
+
+pub(crate) struct Graph {
+    pub space: Space,
+    pub start: Vec<u64>,
+    pub(super) layout: Layout,
+}
+
+impl Instance {
+    pub(super) fn compile(&self, from: &Position, purpose: Purpose) -> Result<Graph, Diagnostic> {
+        self.load(lower::compile(&self.setup, from, purpose, true)?, from, Backend::Auto)
+    }
+
+    pub(super) fn load(
+        &self,
+        compiled: Compiled,
+        from: &Position,
+        backend: Backend,
+    ) -> Result<Graph, Diagnostic> {
+        let Compiled { layout, code, uniform_cost } = compiled;
+        let (words, first_word_bits) = (layout.word_bits.len(), layout.word_bits[0]);
+        let space = Space { words, first_word_bits, uniform_cost, successors: Machine::new(code, backend) };
+        Ok(Graph { space, start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?, layout })
+    }
+
+    /// The whole graph, with rows as [`Purpose::Explore`] says.
+    pub(crate) fn graph(&self) -> Result<Graph, Diagnostic> {
+        self.compile(&self.start, Purpose::Explore)
+    }
+
+    /// The allowed moves from a position, each with the packed state that it leads to in `graph`.
+    pub(crate) fn moves_in(
+        &self,
+        graph: &Graph,
+        from: &Position,
+    ) -> Result<Vec<(Step, Vec<u64>)>, Diagnostic> {
+        let packed = self.moves(from)?.into_iter().map(|step| {
+            graph
+                .layout
+                .pack(&self.setup, &step.position, false)
+                .map(|state| (step, state))
+                .ok_or_else(disagreement)
+        });
+        packed.collect()
+    }
+}
+
+pub(super) fn disagreement() -> Diagnostic {
+    Diagnostic::error("the compiled rules and the plain ones disagree here")
+        .help("this is a fault in puzzlec, not in the puzzle; please report it with the file")
+}

@@ -1,0 +1,166 @@
+//! Makes a level's successor function.
+
+use std::sync::Arc;
+
+use super::control::Key;
+use super::moves::Chooser;
+use super::state::{Layout, Unpacked, Watch};
+use super::value::Value;
+use super::world::{Position, Setup};
+use super::{Flow, Lowering, limits, outside_moves};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Code, FALSE, FAULT, Graph, Outlet, Range, TRUE, Val, low_bits, schedule};
+use crate::program::Move;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A row for each move that leads on: the state, and its cost unless that is uniform. A move that
+    /// wins signals its cost.
+    Solve(Option<Watch>),
+    /// A row for every allowed move: the state, and then `2 * cost + won`.
+    Explore,
+}
+
+/// Either way, a state in which a rule goes wrong signals [`FAULT`].
+pub struct Compiled {
+    pub layout: Layout,
+    pub code: Code,
+    /// What every move costs, if that is the same and not 0.
+    pub uniform_cost: Option<u32>,
+}
+
+/// One way in which a move may end.
+struct Ending {
+    when: Val,
+    wins: Val,
+    cost: Val,
+    /// `None` if nothing is done with it.
+    state: Option<Vec<Val>>,
+}
+
+struct Compiler<'a> {
+    layout: &'a Layout,
+    purpose: Purpose,
+    before: Arc<Unpacked>,
+    endings: Vec<Ending>,
+    faults: Vec<Val>,
+}
+
+/// The code serves every position that `start` leads to.
+pub fn compile(
+    setup: &Setup,
+    start: &Position,
+    purpose: Purpose,
+    optimises: bool,
+) -> Result<Compiled, Diagnostic> {
+    let (mut facts, mut round) = (Vec::new(), 0);
+    loop {
+        let mut layout = Layout::new(setup, start, &facts, round, optimises);
+        layout.arrange(setup, if let Purpose::Solve(watch) = purpose { watch } else { None });
+        if layout.word_bits.len() > limits::STATE_WORDS {
+            let most = 8 * limits::STATE_WORDS;
+            let message =
+                format!("a position of this level takes more than {most} bytes, which is past the limit");
+            return Err(Diagnostic::error(message));
+        }
+        let mut lowering = Lowering::new(setup, Some(&layout));
+        let mut compiler = Compiler::new(&mut lowering, &layout, purpose);
+        let lowered = lowering.each_choice(&mut compiler);
+        // What went wrong under a layout that has proved too narrow means nothing.
+        if lowering.news.is_empty() {
+            outside_moves(lowered)?;
+            let (code, uniform_cost) = compiler.finish(lowering.graph);
+            return Ok(Compiled { layout, code, uniform_cost });
+        }
+        facts.extend(lowering.news);
+        facts.sort_unstable();
+        round += 1;
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn new(lowering: &mut Lowering<'a>, layout: &'a Layout, purpose: Purpose) -> Self {
+        lowering.graph = Graph::with_capacity(512);
+        let words = layout.word_bits.iter().enumerate();
+        let words =
+            words.map(|(word, &bits)| lowering.graph.input(word, Range::new(0, low_bits(bits)))).collect();
+        let before = Arc::new(lowering.unpack(layout, words));
+        if purpose == Purpose::Explore {
+            lowering.store.set(Key::WON_STATE, Value::Words(before.words[..].into()));
+            lowering.unpacked = Some(before.clone());
+        }
+        Self { layout, purpose, before, endings: Vec::new(), faults: Vec::new() }
+    }
+
+    fn finish(self, mut graph: Graph) -> (Code, Option<u32>) {
+        let mut costs = self.endings.iter().map(|ending| ending.cost);
+        let first = costs.next().unwrap_or(Val::Const(1));
+        let uniform = first.constant().filter(|&cost| cost > 0 && costs.all(|other| other == first));
+        let has_column = uniform.is_none() || self.purpose == Purpose::Explore;
+        let mut outlets = Vec::new();
+        let faults = graph.any(&self.faults);
+        outlets.extend((faults != FALSE).then(|| Outlet::signal(faults, FAULT.into())));
+        for Ending { when, wins, cost, state } in self.endings {
+            let mut outlet = Outlet { when, row: state, signal: None };
+            let column = match self.purpose {
+                Purpose::Explore => graph.sum(&[cost, cost, wins]),
+                Purpose::Solve(_) => {
+                    outlet.signal = (wins != FALSE).then_some((wins, cost));
+                    cost
+                }
+            };
+            outlet.row.iter_mut().for_each(|row| row.extend(has_column.then_some(column)));
+            outlets.push(outlet);
+        }
+        let words = self.layout.word_bits.len();
+        (schedule(&graph, &outlets, words, words + usize::from(has_column)), uniform.map(|cost| cost as u32))
+    }
+
+    /// For a move that ran to its end.
+    fn finished(&mut self, lowering: &mut Lowering<'a>, on_path: Val, goal: Val) {
+        let (cost, state) = (lowering.read_scalar(Key::COST), lowering.pack(self.layout, &self.before));
+        let [alive, watched] = [Key::ALIVE, Key::WATCHED].map(|key| lowering.flag(key));
+        let graph = &mut lowering.graph;
+        let (mut when, mut wins) = (graph.and(on_path, alive), goal);
+        if let Purpose::Solve(Some(Watch::With(_))) = self.purpose {
+            // A win that does not count still ends the game.
+            let may_go_on = graph.implies(goal, watched);
+            (when, wins) = (graph.and(when, may_go_on), graph.and(goal, watched));
+        } else if self.purpose != Purpose::Explore && when == TRUE {
+            // A move that is always allowed often does nothing, which is cheaper to see here than in the search.
+            let changes: Vec<_> =
+                state.iter().zip(&self.before.words).map(|(new, old)| graph.ne(*new, *old)).collect();
+            let changes = graph.any(&changes);
+            when = graph.or(changes, goal);
+        }
+        self.endings.extend((when != FALSE).then_some(Ending { when, wins, cost, state: Some(state) }));
+    }
+}
+
+impl<'a> Chooser<'a> for Compiler<'a> {
+    fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {
+        let on_path = lowering.graph.all(&lowering.path);
+        let branch = lowering.isolate(TRUE, |lowering| {
+            let goal = lowering.run_move(chosen)?;
+            if lowering.news.is_empty() {
+                self.finished(lowering, on_path, goal);
+            }
+            Ok(())
+        })?;
+        lowering.store.redo(branch.writes);
+        let when = lowering.graph.and(on_path, lowering.flag(Key::WON));
+        let state =
+            (self.purpose == Purpose::Explore).then(|| lowering.store.get(Key::WON_STATE).words().to_vec());
+        self.endings.extend((when != FALSE).then_some(Ending {
+            when,
+            wins: TRUE,
+            cost: lowering.flag(Key::WON_COST),
+            state,
+        }));
+        Ok(())
+    }
+
+    fn faults(&mut self, when: Val) {
+        self.faults.push(when);
+    }
+}

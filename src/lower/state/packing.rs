@@ -1,0 +1,240 @@
+//! Fills the store from a packed state, and packs it again.
+
+use super::groups::Group;
+use super::layout::{Field, Layout, Part, record_words};
+use super::sorting::{Record, merge};
+use crate::ir::{FALSE, Range, Unary, Val, low_bits};
+use crate::lower::Lowering;
+use crate::lower::control::Key;
+use crate::lower::grid::{Slot, SlotId};
+use crate::lower::value::Value;
+use crate::lower::world::{Position, Setup};
+
+/// A state as a move found it, so that what the move leaves alone need not be packed again.
+#[derive(Default)]
+pub struct Unpacked {
+    pub words: Vec<Val>,
+    pub fields: Vec<Val>,
+    /// For each slot: its first cell and attributes, and its record.
+    slots: Vec<(Vec<Val>, Record)>,
+}
+
+impl Layout {
+    /// `None` if the layout has no room for the position.
+    pub fn pack(&self, setup: &Setup, position: &Position, watched: bool) -> Option<Vec<u64>> {
+        let mut lowering = Lowering::new(setup, Some(self));
+        let words = |words: &[i64]| Value::Words(words.iter().copied().map(Val::Const).collect());
+        lowering.store.set(Key::TILES, words(&self.ground.encode(setup, &position.changes)));
+        lowering.store.set(Key::WATCHED, Value::Bool(watched.into()));
+        position.vars.iter().for_each(|var| _ = lowering.store.add_state(words(var)));
+        let owners: Vec<_> =
+            position.pieces.iter().map(|piece| self.group_of(setup, piece)).collect::<Option<_>>()?;
+        let mut sets = vec![0; self.groups.len()];
+        for (piece, &owner) in position.pieces.iter().zip(&owners) {
+            sets[owner] |= self.groups[owner].places.bit(0, piece.at);
+        }
+        sets.iter().for_each(|&set| _ = lowering.store.add_state(words(&[set])));
+        for (piece, owner) in position.pieces.iter().zip(owners) {
+            let attributes: Vec<_> = setup.alike_attributes(piece).into_iter().map(Val::Const).collect();
+            lowering.add_slot((piece.kind, piece.shape), owner, piece.at.into(), &attributes);
+        }
+        lowering
+            .pack(self, &Unpacked::default())
+            .into_iter()
+            .map(|word| Some(word.constant()? as u64))
+            .collect()
+    }
+
+    /// The kind and first cell of each piece in a packed state.
+    pub fn pieces_in(&self, setup: &Setup, state: &[u64]) -> Vec<(usize, i64)> {
+        let mut lowering = Lowering::new(setup, Some(self));
+        lowering.unpack(self, state.iter().map(|&word| Val::Const(word as i64)).collect());
+        lowering.slots.iter().map(|slot| (slot.kind, lowering.constant(slot.from))).collect()
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn unpack(&mut self, layout: &'a Layout, words: Vec<Val>) -> Unpacked {
+        let fields = layout
+            .fields
+            .iter()
+            .map(|field| self.graph.bit_field(words[field.word], i64::from(field.offset), field.bits));
+        let mut unpacked = Unpacked { fields: fields.collect(), words, slots: Vec::new() };
+        (0..self.setup.vars.len() + layout.groups.len())
+            .for_each(|_| _ = self.store.add_state(Value::Nothing));
+        self.store.set(Key::TILES, Value::Words([].into()));
+        let mut by_group = vec![0..0; layout.groups.len()];
+        let mut first = 0;
+        for fields in layout.fields.chunk_by(|a, b| a.part == b.part) {
+            let range = first..first + fields.len();
+            let words = Value::Words(unpacked.fields[range.clone()].into());
+            match fields[0].part {
+                Part::Record(group) => by_group[group] = range,
+                Part::Set(group) => {
+                    by_group[group] = range;
+                    self.store.set(self.group_key(group), words);
+                }
+                Part::Tiles => self.store.set(Key::TILES, words),
+                Part::Var(var) => self.store.set(Key::var(var), words),
+                Part::Watched => self.store.set(Key::WATCHED, Value::Bool(unpacked.fields[first])),
+            }
+            first += fields.len();
+        }
+        for (owner, (group, fields)) in layout.groups.iter().zip(by_group).enumerate() {
+            let fields = &mut unpacked.fields[fields];
+            let records =
+                if group.is_set { self.members_of_set(group, fields[0]) } else { self.listed(group, fields) };
+            for record in records {
+                let contents = self.read_record(group, &record);
+                self.add_slot((group.class.kind, group.class.shape), owner, contents[0], &contents[1..]);
+                unpacked.slots.push((contents, record));
+            }
+        }
+        self.fill_occupied(layout);
+        unpacked
+    }
+
+    fn listed(&mut self, group: &Group, fields: &mut [Val]) -> Vec<Record> {
+        if group.attribute_bits() == 0 {
+            let codes = Range::new(0, group.place_count() as i64 - 1);
+            fields.iter_mut().for_each(|field| *field = self.graph.narrow(*field, codes));
+        }
+        fields.chunks(record_words(group).len()).map(<[Val]>::to_vec).collect()
+    }
+
+    fn members_of_set(&mut self, group: &Group, mut set: Val) -> Vec<Record> {
+        let (places, graph) = (group.places.cells.len() as i64, &mut self.graph);
+        let records = (0..group.size).map(|_| {
+            // The bit past the last place is that of a removed piece.
+            let bits = if group.removable { graph.or(set, 1 << places) } else { set };
+            let (lowest, less) = (graph.unary(Unary::TrailingZeros, bits), graph.sub(set, 1));
+            set = graph.and(set, less);
+            vec![graph.narrow(lowest, Range::new(0, group.place_count() as i64 - 1))]
+        });
+        records.collect()
+    }
+
+    /// Gives the piece's first cell, and then its attributes.
+    fn read_record(&mut self, group: &Group, record: &[Val]) -> Vec<Val> {
+        let mut codes = Vec::new();
+        for (widths, &word) in record_words(group).iter().zip(record) {
+            let mut offset = widths.iter().sum::<u32>();
+            for &bits in widths {
+                offset -= bits;
+                codes.push(self.graph.bit_field(word, i64::from(offset), bits));
+            }
+        }
+        let (cells, outside) = (&group.places.cells, self.outside());
+        let place = self.graph.narrow(codes[0], Range::new(0, group.place_count() as i64 - 1));
+        let cell = |place: i64| cells.get(place as usize).map_or(outside, |&cell| cell.into());
+        codes[0] = self.graph.map(("cell of", group.places.id, 0), place, cell);
+        let attributes = self.setup.kinds[group.class.kind].attributes.iter().zip(&group.class.attributes);
+        for (code, (attribute, fixed)) in codes[1..].iter_mut().zip(attributes) {
+            let all = Range::new(0, attribute.codec.count() as i64 - 1);
+            *code = fixed.map_or_else(|| self.graph.narrow(*code, all), Val::Const);
+        }
+        codes
+    }
+
+    fn write_record(&mut self, group: &Group, contents: &[Val]) -> Record {
+        let absent = if group.removable { self.graph.eq(contents[0], self.outside()) } else { FALSE };
+        let last = group.place_count() as usize - 1;
+        let rank = |cell| group.places.rank(cell).unwrap_or(last) as i64;
+        let mut codes = vec![self.graph.map(("rank in", group.places.id, 0), contents[0], rank)];
+        for (&code, &bits) in contents[1..].iter().zip(&group.attribute_widths) {
+            codes.push(if bits > 0 { self.graph.select(absent, 0, code) } else { FALSE });
+        }
+        let mut codes = codes.into_iter();
+        let words = record_words(group).into_iter().map(|widths| {
+            widths.into_iter().zip(&mut codes).fold(FALSE, |word, (bits, code)| {
+                let shifted = self.graph.shl(word, i64::from(bits));
+                self.graph.or(shifted, code)
+            })
+        });
+        words.collect()
+    }
+
+    fn fill_occupied(&mut self, layout: &Layout) {
+        let Some(domain) = &layout.occupied else { return };
+        let mut words = vec![Vec::new(); domain.words()];
+        for (owner, group) in
+            layout.groups.iter().enumerate().filter(|(_, group)| self.setup.is_solid(group.class.kind))
+        {
+            if group.is_set && group.places.cells == domain.cells {
+                words[0].extend_from_slice(self.store.get(self.group_key(owner)).words());
+                continue;
+            }
+            for slot in self.slots_in(owner) {
+                let bits = self.shape_bits(domain, group.class.shape, self.slots[slot].from);
+                words.iter_mut().zip(bits).for_each(|(word, bits)| word.push(bits));
+            }
+        }
+        let words = Value::Words(words.iter().map(|bits| self.graph.any(bits)).collect());
+        self.store.set(Key::OCCUPIED, words);
+    }
+
+    fn slots_in(&self, owner: usize) -> Vec<SlotId> {
+        (0..self.slots.len()).filter(|&slot| self.slots[slot].owner == owner).collect()
+    }
+
+    /// The state as it now is.
+    pub fn pack(&mut self, layout: &Layout, before: &Unpacked) -> Vec<Val> {
+        let mut slots = vec![Vec::new(); layout.groups.len()];
+        self.slots.iter().enumerate().for_each(|(slot, Slot { owner, .. })| slots[*owner].push(slot));
+        let mut fields = Vec::with_capacity(layout.fields.len());
+        for same in layout.fields.chunk_by(|a, b| a.part == b.part) {
+            match same[0].part {
+                Part::Record(group) => {
+                    fields.extend(self.records(&layout.groups[group], &slots[group], before))
+                }
+                Part::Set(group) => fields.extend(self.read(self.group_key(group)).words()),
+                Part::Tiles => fields.extend(self.read(Key::TILES).words()),
+                Part::Var(var) => fields.extend(self.read(Key::var(var)).words()),
+                Part::Watched => fields.push(self.flag(Key::WATCHED)),
+            }
+        }
+        let mut changes = vec![Vec::new(); layout.word_bits.len()];
+        for (place, (field, new)) in layout.fields.iter().zip(fields).enumerate() {
+            let old = before.fields.get(place).copied().unwrap_or(FALSE);
+            changes[field.word].extend((new != old).then_some((*field, old, new)));
+        }
+        let words = changes.iter().zip(&layout.word_bits).enumerate();
+        words
+            .map(|(word, (changes, &bits))| {
+                self.changed_word(before.words.get(word).copied().unwrap_or(FALSE), bits, changes)
+            })
+            .collect()
+    }
+
+    /// A group's records in order, end to end.
+    fn records(&mut self, group: &Group, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
+        let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
+        for &slot in slots {
+            let contents = [vec![self.slot_at(slot)], self.slot_attributes(slot)].concat();
+            match before.slots.get(slot).filter(|(old, _)| *old == contents) {
+                Some((_, record)) => unchanged.push(record.clone()),
+                None => changed.push(self.write_record(group, &contents)),
+            }
+        }
+        for _ in slots.len()..group.size {
+            let mut removed = vec![FALSE; 1 + group.attribute_widths.len()];
+            removed[0] = self.outside().into();
+            changed.push(self.write_record(group, &removed));
+        }
+        merge(&mut self.graph, unchanged, changed).into_iter().take(group.size).flatten().collect()
+    }
+
+    /// `word`, of that many bits, with new values in place of the old ones of some fields.
+    fn changed_word(&mut self, word: Val, bits: u32, changes: &[(Field, Val, Val)]) -> Val {
+        let (graph, mut kept, mut added) = (&mut self.graph, low_bits(bits), Vec::new());
+        for &(field, old, new) in changes {
+            // One look-up then gives the bits to flip.
+            let is_function_of_old = graph.root(new) == Some(old);
+            let value = if is_function_of_old { graph.xor(old, new) } else { new };
+            kept &= if is_function_of_old { -1 } else { !(low_bits(field.bits) << field.offset) };
+            added.push(graph.shl(value, i64::from(field.offset)));
+        }
+        let kept = graph.and(word, kept);
+        added.into_iter().fold(kept, |word, bits| graph.xor(word, bits))
+    }
+}
