@@ -1,6 +1,7 @@
 //! Grid puzzles from their rules: load a puzzle, list its levels, step a position, solve.
 
 mod analysis;
+mod bound;
 pub mod bundled;
 mod check;
 mod diagnostic;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::bound::TableCache;
 use crate::bundled;
 use crate::check::{self, Files};
 use crate::diagnostic::Diagnostic;
@@ -25,6 +26,8 @@ pub struct Puzzle {
     pub(crate) program: Arc<Program>,
     warnings: Arc<[Diagnostic]>,
     levels: Arc<[Entry]>,
+    /// Lower bounds that one level built and others may use.
+    pub(crate) tables: Arc<TableCache>,
 }
 
 /// For a puzzle that names no file but the bundled games.
@@ -49,7 +52,9 @@ impl Puzzle {
         files: &dyn Files,
     ) -> Result<Self, Vec<Diagnostic>> {
         match own_levels(&program, files) {
-            Ok(levels) => Ok(Self { program, warnings: warnings.into(), levels: levels.into() }),
+            Ok(levels) => {
+                Ok(Self { program, warnings: warnings.into(), levels: levels.into(), tables: Arc::default() })
+            }
             Err(error) => {
                 warnings.push(error);
                 Err(warnings)

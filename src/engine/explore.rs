@@ -10,6 +10,7 @@ pub(crate) struct Graph {
     pub space: Space,
     pub start: Vec<u64>,
     pub(super) layout: Layout,
+    pub(super) instructions: usize,
 }
 
 impl Instance {
@@ -25,8 +26,14 @@ impl Instance {
     ) -> Result<Graph, Diagnostic> {
         let Compiled { layout, code, uniform_cost } = compiled;
         let (words, first_word_bits) = (layout.word_bits.len(), layout.word_bits[0]);
+        let instructions = code.registers;
         let space = Space { words, first_word_bits, uniform_cost, successors: Machine::new(code, backend) };
-        Ok(Graph { space, start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?, layout })
+        Ok(Graph {
+            space,
+            start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?,
+            layout,
+            instructions,
+        })
     }
 
     /// The whole graph, with rows as [`Purpose::Explore`] says.

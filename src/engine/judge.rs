@@ -1,13 +1,16 @@
 //! Stands in for a contest's program.
 
+use std::sync::Arc;
+
 use super::{Instance, Outcome, Report, SolveOptions, written};
+use crate::bound::TableCache;
 use crate::diagnostic::Diagnostic;
 use crate::level::Settings;
 use crate::lower::{self, Answer};
 use crate::puzzle::Puzzle;
 
 /// One `answer` of a `judge` block: a level to solve, and how to write the result. It is `Send`.
-pub struct Question(Answer);
+pub struct Question(Answer, Arc<TableCache>);
 
 /// Runs the puzzle's `judge` block over `input`, and hands over each `answer` as it is reached.
 pub fn judge(
@@ -16,7 +19,9 @@ pub fn judge(
     input: &str,
     ask: &mut dyn FnMut(Question),
 ) -> Result<(), Diagnostic> {
-    lower::judge(&puzzle.program, &settings.values, input, &mut |answer| ask(Question(answer)))
+    lower::judge(&puzzle.program, &settings.values, input, &mut |answer| {
+        ask(Question(answer, puzzle.tables.clone()))
+    })
 }
 
 impl Question {
@@ -26,8 +31,9 @@ impl Question {
     }
 
     fn try_answer(&self, options: &SolveOptions) -> Result<(Report, Option<String>), Diagnostic> {
-        let Self(answer) = self;
-        let instance = Instance::started(lower::draw(answer.program(), &answer.level, &answer.additions)?)?;
+        let Self(answer, tables) = self;
+        let instance =
+            Instance::started(lower::draw(answer.program(), &answer.level, &answer.additions)?, tables)?;
         let report = match answer.within.map(u64::try_from).transpose() {
             Ok(within) => instance.solve(instance.start(), &SolveOptions { within, ..options.clone() }),
             Err(_) => Report { outcome: Outcome::Unsolvable, states: 0 },

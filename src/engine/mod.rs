@@ -1,5 +1,6 @@
 //! One level, ready to play and to solve. This is where lowering, execution and search meet.
 
+mod escalate;
 mod explore;
 mod judge;
 mod replay;
@@ -13,6 +14,7 @@ pub(crate) use explore::Graph;
 pub use judge::{Question, judge};
 pub use report::{Outcome, Report, RuleError, Solution, SolveOptions, Strategy, written};
 
+use crate::bound::TableCache;
 use crate::diagnostic::Diagnostic;
 use crate::level::Level;
 pub(crate) use crate::lower::Watch;
@@ -27,16 +29,17 @@ use crate::puzzle::Puzzle;
 pub struct Instance {
     setup: Arc<Setup>,
     start: Arc<Position>,
+    tables: Arc<TableCache>,
 }
 
 impl Instance {
     /// Fails if a declaration or `start` goes wrong on this level.
     pub fn new(puzzle: &Puzzle, level: &Level) -> Result<Self, Diagnostic> {
-        Self::started(lower::draw(&puzzle.program, level, &[])?)
+        Self::started(lower::draw(&puzzle.program, level, &[])?, &puzzle.tables)
     }
 
-    fn started((setup, drawn): (Setup, Position)) -> Result<Self, Diagnostic> {
-        Ok(Self { start: play::start(&setup, &drawn)?.into(), setup: setup.into() })
+    fn started((setup, drawn): (Setup, Position), tables: &Arc<TableCache>) -> Result<Self, Diagnostic> {
+        Ok(Self { start: play::start(&setup, &drawn)?.into(), setup: setup.into(), tables: tables.clone() })
     }
 
     /// The position before the first move.

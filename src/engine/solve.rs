@@ -2,8 +2,9 @@
 
 use web_time::Instant;
 
+use super::escalate::escalate;
 use super::replay::Replay;
-use super::{Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Watch};
+use super::{Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Strategy, Watch};
 use crate::lower::Purpose;
 use crate::search::{Ending, Request, Search};
 
@@ -38,10 +39,14 @@ impl Instance {
         let SolveOptions { within, ref budget, .. } = *options;
         let request =
             Request { space: &graph.space, start: &graph.start, bound: None, within, budget, started };
-        let mut search = Search::new(request);
-        let ending = search.run(options.max_states.unwrap_or(u64::MAX));
-        let progress = search.progress();
-        drop(search);
+        let most = options.max_states.unwrap_or(u64::MAX);
+        let (ending, progress) = match options.strategy {
+            Strategy::Auto => escalate(self, from, &graph, request, most),
+            Strategy::Bfs => {
+                let mut search = Search::new(request);
+                (search.run(most), search.progress())
+            }
+        };
         let outcome = match ending {
             Ending::Solved { cost, path } => Replay::new(self, &graph, from).solution(&path, cost),
             Ending::Fault { path } => Replay::new(self, &graph, from).fault(&path),

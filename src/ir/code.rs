@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Code {
     /// Words in an input row.
     pub inputs: usize,

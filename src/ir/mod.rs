@@ -12,7 +12,7 @@ mod tables;
 
 pub use assume::Assumptions;
 pub use code::*;
-pub use graph::{FALSE, Graph, LoopId, Op, Outlet, Spread, TRUE, Val};
+pub use graph::{FALSE, Graph, LoopId, NodeId, Op, Outlet, Spread, TRUE, Val};
 pub use range::{Range, bits_for, low_bits};
 pub use schedule::schedule;
 pub use tables::{FunctionKey, TableRef};

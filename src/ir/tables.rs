@@ -49,14 +49,22 @@ impl Tables {
     }
 
     pub fn add(&mut self, values: Table) -> TableRef {
-        *self.by_content.entry(values).or_insert_with_key(|values| {
-            let empty = Range::new(i64::MAX, i64::MIN);
-            let range = values.iter().fold(empty, |range, &value| range.hull(Range::only(value)));
-            let is_identity = values.iter().zip(0..).all(|(&value, index)| value == index);
-            self.size += values.len();
-            self.entries.push(Entry { values: values.clone(), range, is_identity });
-            self.entries.len() as TableRef - 1
-        })
+        if let Some(&known) = self.by_content.get(&values) {
+            return known;
+        }
+        let table = self.add_unshared(values.clone());
+        self.by_content.insert(values, table);
+        table
+    }
+
+    /// For a table that is too large to be worth comparing with the others.
+    pub fn add_unshared(&mut self, values: Table) -> TableRef {
+        let empty = Range::new(i64::MAX, i64::MIN);
+        let range = values.iter().fold(empty, |range, &value| range.hull(Range::only(value)));
+        let is_identity = values.iter().zip(0..).all(|(&value, index)| value == index);
+        self.size += values.len();
+        self.entries.push(Entry { values, range, is_identity });
+        self.entries.len() as TableRef - 1
     }
 
     fn length(&self, columns: [Column; 3]) -> usize {

@@ -9,7 +9,7 @@ use super::value::Value;
 use super::world::{Position, Setup};
 use super::{Flow, Lowering, limits, outside_moves};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Code, FALSE, FAULT, Graph, Outlet, Range, TRUE, Val, low_bits, schedule};
+use crate::ir::{Code, FALSE, FAULT, Graph, Outlet, TRUE, Val, schedule};
 use crate::program::Move;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,9 +81,7 @@ pub fn compile(
 impl<'a> Compiler<'a> {
     fn new(lowering: &mut Lowering<'a>, layout: &'a Layout, purpose: Purpose) -> Self {
         lowering.graph = Graph::with_capacity(512);
-        let words = layout.word_bits.iter().enumerate();
-        let words =
-            words.map(|(word, &bits)| lowering.graph.input(word, Range::new(0, low_bits(bits)))).collect();
+        let words = lowering.inputs(layout);
         let before = Arc::new(lowering.unpack(layout, words));
         if purpose == Purpose::Explore {
             lowering.store.set(Key::WON_STATE, Value::Words(before.words[..].into()));

@@ -59,6 +59,9 @@ pub struct Lowering<'a> {
     /// What the rules were seen to do that the layout does not allow for.
     pub news: FxHashSet<Fact>,
 
+    /// The group of the piece, for each place in the move being compiled that moves one.
+    pub relocated: Vec<usize>,
+
     /// What is being evaluated, the move or block that it is part of, and the calls that lead there, each with the name of what it calls.
     pub span: Span,
     pub running: &'a str,
@@ -88,6 +91,7 @@ impl<'a> Lowering<'a> {
             order_matters: FxHashSet::default(),
             board_tables: FxHashMap::default(),
             news: FxHashSet::default(),
+            relocated: Vec::new(),
             span: Span::default(),
             running: "start",
             calls: Vec::new(),

@@ -12,6 +12,7 @@ mod grid;
 mod judge;
 mod limits;
 mod lowering;
+pub mod model;
 mod moves;
 pub mod play;
 mod state;

@@ -78,6 +78,12 @@ impl<'a> Lowering<'a> {
 
     /// Runs a move whose arguments are bound, and gives whether the goal then holds.
     pub fn run_move(&mut self, chosen: &'a Move) -> Flow<Val> {
+        self.run_effects(chosen)?;
+        self.settle()
+    }
+
+    /// A move's body, and `after`.
+    pub fn run_effects(&mut self, chosen: &'a Move) -> Flow<()> {
         if self.layout.is_none() || self.program.usage().reads_label {
             let is_named = self.program.moves.len() > 1 || chosen.binders.is_empty();
             let name = is_named.then(|| Value::text(chosen.name.as_str()));
@@ -86,11 +92,13 @@ impl<'a> Lowering<'a> {
             self.store.set(Key::LABEL, Value::Text(label));
         }
         self.block(&chosen.body)?;
-        self.apart("after", |this| {
-            this.blocks(&this.program.after)?;
-            this.merge_pieces()?;
-            this.goal()
-        })
+        self.apart("after", |this| this.blocks(&this.program.after))
+    }
+
+    /// Merges pieces, and gives whether the goal then holds.
+    pub fn settle(&mut self) -> Flow<Val> {
+        self.merge_pieces()?;
+        self.apart("goal", Self::goal)
     }
 
     /// Runs `start`, and gives whether the goal then holds.

@@ -83,6 +83,10 @@ impl Bank {
         Self { limit, small, books: Mutex::default(), changed: Condvar::new() }
     }
 
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     fn books(&self) -> MutexGuard<'_, Books> {
         self.books.lock().unwrap_or_else(PoisonError::into_inner)
     }

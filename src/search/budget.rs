@@ -69,6 +69,10 @@ impl Budget {
         self.cores.total
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        self.bank.limit()
+    }
+
     /// Counts the calling thread as busy until the result is dropped, so that searches on other
     /// threads leave its core alone. A thread that solves levels side by side with others holds one.
     pub fn occupy(&self) -> Seat {

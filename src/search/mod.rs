@@ -21,7 +21,8 @@ mod trail;
 mod visited;
 
 pub use atlas::{Atlas, Count, Hop, Scope, Stop, Survey};
+pub use bank::{Account, Halt};
 pub use budget::{Budget, Cutoff, Progress, Seat};
 pub use crew::Crew;
 pub use driver::Search;
-pub use space::{Ending, Request, Space};
+pub use space::{DEAD, Ending, Request, Space};

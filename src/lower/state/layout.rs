@@ -67,6 +67,8 @@ pub struct Layout {
     /// The bits in use in each word of a state. There is at least one word.
     pub word_bits: Vec<u32>,
     stored: Vec<Vec<bool>>,
+    facts: Vec<Fact>,
+    round: usize,
 }
 
 impl Layout {
@@ -86,11 +88,22 @@ impl Layout {
             fields: Vec::new(),
             word_bits: Vec::new(),
             stored,
+            facts: facts.to_vec(),
+            round,
         };
         if layout.solids_stay_apart {
             layout.occupied = layout.occupied_cells(setup);
             layout.choose_sets(setup);
         }
+        layout
+    }
+
+    /// The same groups with no bit sets, so that each piece is a number of its own.
+    pub fn piece_by_piece(&self, setup: &Setup, start: &Position) -> Self {
+        let mut layout =
+            Self { occupied: None, ..Self::new(setup, start, &self.facts, self.round, self.optimises) };
+        layout.groups.iter_mut().for_each(|group| group.is_set = false);
+        layout.arrange(setup, None);
         layout
     }
 

@@ -13,5 +13,5 @@ mod sorting;
 
 pub use ground::Ground;
 pub use groups::Group;
-pub use layout::{Fact, Layout, Watch};
+pub use layout::{Fact, Layout, Part, Watch};
 pub use packing::Unpacked;

@@ -19,6 +19,12 @@ pub struct Unpacked {
     slots: Vec<(Vec<Val>, Record)>,
 }
 
+impl Unpacked {
+    pub fn record(&self, slot: SlotId) -> &[Val] {
+        &self.slots[slot].1
+    }
+}
+
 impl Layout {
     /// `None` if the layout has no room for the position.
     pub fn pack(&self, setup: &Setup, position: &Position, watched: bool) -> Option<Vec<u64>> {
@@ -55,11 +61,20 @@ impl Layout {
 
 impl<'a> Lowering<'a> {
     pub fn unpack(&mut self, layout: &'a Layout, words: Vec<Val>) -> Unpacked {
-        let fields = layout
-            .fields
-            .iter()
-            .map(|field| self.graph.bit_field(words[field.word], i64::from(field.offset), field.bits));
-        let mut unpacked = Unpacked { fields: fields.collect(), words, slots: Vec::new() };
+        let field =
+            |field: &Field| self.graph.bit_field(words[field.word], i64::from(field.offset), field.bits);
+        let fields = layout.fields.iter().map(field).collect();
+        Unpacked { words, ..self.unpack_fields(layout, fields) }
+    }
+
+    /// The words of a state that is not known.
+    pub fn inputs(&mut self, layout: &Layout) -> Vec<Val> {
+        let words = layout.word_bits.iter().enumerate();
+        words.map(|(word, &bits)| self.graph.input(word, Range::new(0, low_bits(bits)))).collect()
+    }
+
+    pub fn unpack_fields(&mut self, layout: &'a Layout, fields: Vec<Val>) -> Unpacked {
+        let mut unpacked = Unpacked { fields, ..Unpacked::default() };
         (0..self.setup.vars.len() + layout.groups.len())
             .for_each(|_| _ = self.store.add_state(Value::Nothing));
         self.store.set(Key::TILES, Value::Words([].into()));
@@ -173,7 +188,7 @@ impl<'a> Lowering<'a> {
         self.store.set(Key::OCCUPIED, words);
     }
 
-    fn slots_in(&self, owner: usize) -> Vec<SlotId> {
+    pub fn slots_in(&self, owner: usize) -> Vec<SlotId> {
         (0..self.slots.len()).filter(|&slot| self.slots[slot].owner == owner).collect()
     }
 
@@ -206,14 +221,23 @@ impl<'a> Lowering<'a> {
             .collect()
     }
 
+    /// A slot's record, unless that is plainly as it was.
+    pub fn changed_record(&mut self, group: &Group, slot: SlotId, before: &Unpacked) -> Option<Record> {
+        let contents = [vec![self.slot_at(slot)], self.slot_attributes(slot)].concat();
+        before
+            .slots
+            .get(slot)
+            .is_none_or(|(old, _)| *old != contents)
+            .then(|| self.write_record(group, &contents))
+    }
+
     /// A group's records in order, end to end.
     fn records(&mut self, group: &Group, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
         let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
         for &slot in slots {
-            let contents = [vec![self.slot_at(slot)], self.slot_attributes(slot)].concat();
-            match before.slots.get(slot).filter(|(old, _)| *old == contents) {
-                Some((_, record)) => unchanged.push(record.clone()),
-                None => changed.push(self.write_record(group, &contents)),
+            match self.changed_record(group, slot, before) {
+                Some(record) => changed.push(record),
+                None => unchanged.push(before.record(slot).to_vec()),
             }
         }
         for _ in slots.len()..group.size {

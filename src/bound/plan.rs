@@ -1,0 +1,269 @@
+//! Chooses patterns, in stages of growing size, and decides which tables may be added.
+
+use super::abstraction::{Cones, abstraction, cone};
+use super::cache::{Recipe, TableCache, bytes};
+use super::formula::Term;
+use super::pattern::{Pattern, choose};
+use super::table::{self, Distances, Pair};
+use crate::ir::{FALSE, Val};
+use crate::lower::model::{Family, Model};
+use crate::search::{Account, Halt};
+
+/// The most entries in one table, and the most look-ups for one pattern.
+const MOST_ENTRIES: u64 = 1 << 22;
+const MOST_PICKS: u64 = 128;
+/// The most pieces in a pattern besides the shared ones.
+const MOST_PIECES: usize = 6;
+/// Smaller tables are built again rather than kept.
+const CACHED_FROM: u64 = 1 << 11;
+const MOST_CACHED_BYTES: usize = 256 << 20;
+
+/// Patterns whose tables are built together.
+#[derive(Default)]
+pub struct Stage {
+    /// Each is a set of patterns with no piece in common but the shared ones, or a single pattern.
+    partitions: Vec<Vec<Pattern>>,
+    /// About how many states a plain search stores in the time that it takes.
+    pub cost: u64,
+}
+
+/// What building tables may draw on.
+pub struct Workshop<'a> {
+    pub cache: &'a TableCache,
+    pub account: Account<'a>,
+    pub memory: usize,
+    pub check: &'a dyn Fn() -> Result<(), Halt>,
+    /// The bytes of the tables built so far.
+    pub held: usize,
+}
+
+pub struct Planner<'a> {
+    cones: Cones<'a>,
+    families: &'a [Family],
+    /// Lone pieces that most moves move, such as a player. Every pattern knows them.
+    shared: Vec<usize>,
+    /// The other families that are worth knowing, and those of them of which a move moves one piece at most.
+    own: Vec<usize>,
+    additive: Vec<usize>,
+    /// The lone pieces among them that have somewhere to go, each with that place.
+    homes: Vec<(usize, (i64, i64))>,
+    /// How many pieces besides the shared ones the next stage's patterns have.
+    pieces: usize,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(model: &'a Model) -> Option<Self> {
+        let (families, cones) = (&model.families[..], Cones::new(model)?);
+        let moves: Vec<_> =
+            model.transitions.iter().filter_map(|transition| transition.changes.as_ref()).collect();
+        let mut movers = vec![0; families.len()];
+        moves.iter().copied().flatten().for_each(|change| movers[change.0] += 1);
+        let known = (0..families.len()).filter(|&family| !families[family].members.is_empty());
+        let (shared, mut own): (Vec<_>, Vec<_>) =
+            known.partition(|&family| families[family].size == 1 && 2 * movers[family] > moves.len());
+        if shared.is_empty() {
+            let wins =
+                model.transitions.iter().map(|one| if one.changes.is_none() { one.when } else { FALSE });
+            let asked =
+                cone(&model.graph, wins.chain([model.goal]), &mut vec![false; model.graph.nodes.len()]);
+            let is_asked = |member: &Val| matches!(member, Val::Node(id) if asked.binary_search(id).is_ok());
+            own.retain(|&family| families[family].members.iter().any(is_asked));
+        }
+        let additive = additive(model, &own);
+        let pieces = usize::from(shared.is_empty());
+        Some(Self { cones, families, shared, own, additive, homes: Vec::new(), pieces })
+    }
+
+    /// About how many states there can be.
+    pub fn states(&self) -> f64 {
+        let (mut states, mut placed) = (2f64.powi(self.cones.model.other_bits as i32), 0);
+        for family in self.families {
+            for member in 0..family.size {
+                let taken = if family.is_exclusive { placed } else { 0 };
+                states *= (family.values.saturating_sub(taken).max(family.values.min(2))) as f64
+                    / (member + 1) as f64;
+                placed += u64::from(family.is_exclusive);
+            }
+        }
+        states
+    }
+
+    pub fn next_stage(&mut self) -> Option<Stage> {
+        while self.pieces <= MOST_PIECES {
+            let mut partitions = self.partitions(self.pieces);
+            self.pieces += 1;
+            partitions.retain(|patterns| {
+                !patterns.is_empty() && patterns.iter().all(|pattern| self.is_practical(pattern))
+            });
+            partitions.dedup();
+            if !partitions.is_empty() {
+                let cost = partitions.iter().flatten().map(|pattern| self.cost(pattern)).sum();
+                return Some(Stage { partitions, cost });
+            }
+        }
+        None
+    }
+
+    fn pattern(&self, own: impl IntoIterator<Item = usize>) -> Pattern {
+        Pattern { families: self.shared.iter().copied().chain(own).collect(), shared: self.shared.len() }
+    }
+
+    fn partitions(&self, pieces: usize) -> Vec<Vec<Pattern>> {
+        if pieces == 0 {
+            return self
+                .shared
+                .iter()
+                .map(|&family| vec![Pattern { families: vec![family], shared: 1 }])
+                .collect();
+        }
+        if pieces == 1 {
+            let (added, apart): (Vec<_>, Vec<_>) =
+                self.own.iter().partition(|family| self.additive.contains(family));
+            let apart = apart.into_iter().map(|family| vec![self.pattern([family])]);
+            return apart.chain([added.into_iter().map(|family| self.pattern([family])).collect()]).collect();
+        }
+        let alike = self
+            .own
+            .iter()
+            .filter(|&&family| self.families[family].size >= pieces && !self.families[family].merges);
+        let mut partitions: Vec<_> = alike.map(|&family| vec![self.pattern(vec![family; pieces])]).collect();
+        // Larger clusters are worth their cost only if there are fewer of them.
+        if self.homes.len().div_ceil(pieces) < self.homes.len().div_ceil(pieces - 1) {
+            let by_columns: Vec<_> =
+                self.homes.iter().map(|&(family, (row, col))| (family, (col, row))).collect();
+            for homes in [&self.homes, &by_columns] {
+                partitions
+                    .push(clusters(homes, pieces).into_iter().map(|cluster| self.pattern(cluster)).collect());
+            }
+        }
+        partitions
+    }
+
+    fn is_practical(&self, pattern: &Pattern) -> bool {
+        let mobile: usize =
+            self.families.iter().filter(|family| family.values > 1).map(|family| family.size).sum();
+        let is_everything = pattern.families.len() == mobile && self.cones.model.other_bits == 0;
+        !is_everything
+            && pattern.entries(self.families) <= MOST_ENTRIES
+            && pattern.pick_count(self.families) <= MOST_PICKS
+    }
+
+    fn cost(&self, pattern: &Pattern) -> u64 {
+        let orders: u64 =
+            pattern.families.chunk_by(PartialEq::eq).flat_map(|run| 1..=run.len() as u64).product();
+        let nodes = self.cones.size() as u64 * pattern.pick_count(self.families);
+        2 * nodes + 3 * pattern.entries(self.families) / orders
+    }
+
+    /// Leaves out the patterns that the abstraction cannot follow.
+    pub fn build(&mut self, stage: &Stage, workshop: &mut Workshop) -> Result<Vec<Term>, Halt> {
+        let mut terms = Vec::new();
+        for patterns in &stage.partitions {
+            let last = &patterns[0].families[patterns[0].families.len() - 1];
+            let is_several = patterns.len() > 1 || self.families[*last].size > 1;
+            let adds = is_several && self.additive.contains(last);
+            // With nothing shared, the moves that a sum leaves out of one table do nothing in it.
+            let wanted = [!adds || !self.shared.is_empty(), adds];
+            let mut built = Vec::new();
+            for pattern in patterns {
+                built.extend(self.tables(pattern, wanted, workshop)?.map(|tables| (pattern, tables)));
+            }
+            let [whole, charged] = [0, 1].map(|which| {
+                let tables = built
+                    .iter()
+                    .filter_map(|(pattern, tables)| Some(((*pattern).clone(), tables[which].clone()?)));
+                tables.filter(|(_, table)| table.values.iter().any(|&value| value > 0)).collect::<Vec<_>>()
+            });
+            if patterns[0].families.len() == self.shared.len() + 1 && adds {
+                self.homes =
+                    charged.iter().filter_map(|(pattern, table)| self.home(pattern, table)).collect();
+            }
+            // A piece is in this many of the picks from its family.
+            let alike = patterns[0].families.iter().filter(|family| *family == last).count();
+            let divisor = Some(choose(self.families[*last].size - 1, alike - 1));
+            terms.extend([Term { tables: whole, divisor: None }, Term { tables: charged, divisor }]);
+        }
+        terms.retain(|term| !term.tables.is_empty());
+        Ok(terms)
+    }
+
+    fn tables(
+        &self,
+        pattern: &Pattern,
+        wanted: [bool; 2],
+        workshop: &mut Workshop,
+    ) -> Result<Option<Pair>, Halt> {
+        (workshop.check)()?;
+        let Some(code) = abstraction(&self.cones, pattern) else { return Ok(None) };
+        let recipe = (pattern.entries(self.families) >= CACHED_FROM).then(|| {
+            let pieces = pattern.families.iter().enumerate().map(|(piece, &family)| {
+                (
+                    pattern.follows_its_like(piece),
+                    Family { members: Vec::new(), ..self.families[family].clone() },
+                )
+            });
+            Recipe { code: code.clone(), wanted, pieces: pieces.collect() }
+        });
+        let known = recipe.as_ref().and_then(|recipe| workshop.cache.get(recipe));
+        let is_new = known.is_none();
+        let mut hold =
+            |bytes: usize| (workshop.check)().and_then(|()| workshop.account.hold(workshop.held + bytes));
+        let tables =
+            known.map_or_else(|| table::build(code, pattern, self.families, wanted, &mut hold), Ok)?;
+        workshop.held += bytes(&tables);
+        workshop.account.hold(workshop.held)?;
+        if let Some(recipe) = recipe.filter(|_| is_new) {
+            workshop.cache.put(recipe, tables.clone(), MOST_CACHED_BYTES.min(workshop.memory / 32));
+        }
+        Ok(Some(tables))
+    }
+
+    /// For the pattern of one lone piece: the place from which it has least far to go.
+    fn home(&self, pattern: &Pattern, table: &Distances) -> Option<(usize, (i64, i64))> {
+        let (index, strides) = (pattern.families[pattern.shared], pattern.strides(self.families));
+        let family = Some(&self.families[index]).filter(|family| family.size == 1)?;
+        let nearest = (0..table.values.len()).min_by_key(|&entry| table.values[entry])? as u64;
+        let place = (nearest / strides[pattern.shared]) >> family.attribute_bits;
+        Some((index, *family.places.get(place as usize)?))
+    }
+}
+
+/// Families of which no move moves more than one piece between them.
+fn additive(model: &Model, candidates: &[usize]) -> Vec<usize> {
+    // For each transition: how many of their pieces it may change, and how often it moves one.
+    let (mut counts, mut additive) = (vec![(0, 0); model.transitions.len()], Vec::new());
+    for &family in candidates.iter().filter(|&&family| !model.families[family].merges) {
+        let with_it = model.transitions.iter().zip(&counts).map(|(transition, (changed, moved))| {
+            let changes = transition.changes.iter().flatten().filter(|change| change.0 == family).count();
+            (
+                changed + changes,
+                moved + transition.relocations.iter().filter(|&&other| other == family).count(),
+            )
+        });
+        let with_it: Vec<_> = with_it.collect();
+        if with_it.iter().all(|&(changed, moved)| changed <= 1 || moved <= 1) {
+            counts = with_it;
+            additive.push(family);
+        }
+    }
+    additive
+}
+
+/// Splits pieces into clusters whose homes are close, since those get in each other's way most.
+fn clusters(homes: &[(usize, (i64, i64))], size: usize) -> Vec<Vec<usize>> {
+    let mut rest = homes.to_vec();
+    rest.sort_by_key(|&(_, home)| home);
+    let mut clusters = Vec::new();
+    while !rest.is_empty() {
+        let mut cluster = vec![rest.remove(0)];
+        while cluster.len() < size && !rest.is_empty() {
+            let spread = |&place: &usize| {
+                let (row, col) = rest[place].1;
+                cluster.iter().map(|(_, home)| home.0.abs_diff(row) + home.1.abs_diff(col)).sum::<u64>()
+            };
+            cluster.push(rest.remove((0..rest.len()).min_by_key(spread).unwrap_or(0)));
+        }
+        clusters.push(cluster.into_iter().map(|(family, _)| family).collect());
+    }
+    clusters
+}
