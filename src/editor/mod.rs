@@ -12,6 +12,7 @@
 mod completion;
 mod hover;
 mod levels;
+mod painting;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub use self::completion::{Completion, CompletionKind, Completions};
 pub use self::hover::Hover;
 pub use self::levels::{Assessment, OwnLevel};
+pub use self::painting::{Edit, Stroke};
 use crate::check::index::{Index, Target};
 use crate::check::{self, Analysis, Files};
 use crate::diagnostic::Diagnostic;

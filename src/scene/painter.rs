@@ -36,16 +36,21 @@ struct Canvas<'a> {
 
 impl Painter {
     pub fn new(puzzle: &Puzzle, level: &Level) -> Self {
-        let program = &puzzle.program;
-        let mut painter = Self {
-            puzzle: puzzle.clone(),
-            themes: themes(program, &level.map),
-            margin: Vec::new(),
-            goal: None,
-        };
-        painter.goal = level.goal.as_ref().map(|goal| Box::new(painter.scene(&view_of_map(program, goal))));
-        painter.margin = margin(program, &view_of_map(program, &level.map));
+        let mut painter = Self::plain(puzzle, level);
+        painter.goal = level.goal.as_ref().map(|goal| Box::new(painter.drawn(goal)));
+        painter.margin = margin(&puzzle.program, &view_of_map(&puzzle.program, &level.map));
         painter
+    }
+
+    /// Draws in the level's colours, but shows every cell and no goal map.
+    pub fn plain(puzzle: &Puzzle, level: &Level) -> Self {
+        let themes = themes(&puzzle.program, &level.map);
+        Self { puzzle: puzzle.clone(), themes, margin: Vec::new(), goal: None }
+    }
+
+    /// A map as it is drawn, with no rule run on it.
+    pub fn drawn(&self, map: &Map) -> Scene {
+        self.scene(&view_of_map(self.program(), map))
     }
 
     pub fn scene(&self, view: &View) -> Scene {

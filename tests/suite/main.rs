@@ -6,4 +6,5 @@ mod checking;
 mod editor;
 mod fmt;
 mod levels;
+mod painting;
 mod usage;
