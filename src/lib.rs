@@ -13,6 +13,8 @@ mod ir;
 mod level;
 mod lower;
 pub mod play;
+#[cfg(feature = "playground")]
+mod playground;
 mod program;
 mod puzzle;
 pub mod scene;

@@ -8,6 +8,7 @@ use crate::scene::Cell;
 
 /// What the player does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "playground", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Input {
     /// Moves in this direction, in rows and columns, or moves the cursor if there is nothing to steer.
@@ -30,6 +31,7 @@ pub enum Input {
 
 /// What to show of a half-made choice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "playground", derive(tsify::Tsify))]
 pub struct Prompt {
     /// Where the cursor is, while it is in use.
     pub cursor: Option<Cell>,
