@@ -12,6 +12,7 @@ mod generate;
 mod ir;
 mod level;
 mod lower;
+mod optimise;
 pub mod play;
 #[cfg(feature = "playground")]
 mod playground;

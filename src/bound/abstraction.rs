@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::interval::{Interval, Intervals};
 use super::pattern::Pattern;
-use crate::ir::{Binary, Code, FALSE, Graph, NodeId, Op, Outlet, Range, TRUE, Val, schedule};
+use crate::ir::{Binary, Circuit, Code, FALSE, NodeId, Op, Outlet, Range, TRUE, Val};
 use crate::lower::model::{Model, Transition};
 
 /// The most values that one fork tries, and the most forks of one move.
@@ -29,13 +29,13 @@ pub struct Cones<'a> {
 impl<'a> Cones<'a> {
     /// `None` if they are too large to be worth having.
     pub fn new(model: &'a Model) -> Option<Self> {
-        let (mut marks, mut work) = (vec![false; model.graph.nodes.len()], 0);
+        let (mut marks, mut work) = (Vec::new(), 0);
         let roots = |transition: &'a Transition| {
             let changes = transition.changes.iter().flatten().map(|change| change.2);
             [transition.when, transition.wins, transition.cost].into_iter().chain(changes)
         };
         let cones = model.transitions.iter().map(|transition| {
-            let cone = cone(&model.graph, roots(transition), &mut marks);
+            let cone = model.graph.cone(roots(transition), &mut marks);
             work += cone.len();
             (work <= MOST_WORK).then_some(cone)
         });
@@ -43,29 +43,13 @@ impl<'a> Cones<'a> {
         Some(Self {
             model,
             cones,
-            all: cone(&model.graph, model.transitions.iter().flat_map(roots), &mut marks),
+            all: model.graph.cone(model.transitions.iter().flat_map(roots), &mut marks),
         })
     }
 
     pub fn size(&self) -> usize {
         self.all.len()
     }
-}
-
-/// The nodes that `roots` depend on, in order. `marks` is all false before and after.
-pub fn cone(graph: &Graph, roots: impl IntoIterator<Item = Val>, marks: &mut [bool]) -> Vec<NodeId> {
-    let (mut pending, mut cone): (Vec<_>, Vec<_>) = (roots.into_iter().collect(), Vec::new());
-    while let Some(value) = pending.pop() {
-        if let Val::Node(id) = value
-            && !std::mem::replace(&mut marks[id as usize], true)
-        {
-            cone.push(id);
-            graph.operands(graph.nodes[id as usize].op, |operand| pending.push(operand));
-        }
-    }
-    cone.iter().for_each(|&id| marks[id as usize] = false);
-    cone.sort_unstable();
-    cone
 }
 
 struct Abstraction<'a> {
@@ -119,7 +103,10 @@ pub fn abstraction(cones: &Cones, pattern: &Pattern) -> Option<Code> {
         }
     }
     let outlets: Vec<_> = this.edges.into_iter().map(|(edge, when)| Outlet::row(when, vec![edge])).collect();
-    Some(schedule(&this.intervals.graph, &outlets, pattern.families.len(), 1))
+    Some(
+        Circuit { graph: this.intervals.graph, outlets, inputs: pattern.families.len(), outputs: 1 }
+            .schedule(),
+    )
 }
 
 impl Abstraction<'_> {

@@ -2,7 +2,7 @@
 
 use super::pattern::Pattern;
 use super::table::Distances;
-use crate::ir::{Binary, Code, FALSE, Graph, Outlet, Val, schedule};
+use crate::ir::{Binary, Circuit, Code, FALSE, Graph, Outlet, Val};
 use crate::lower::model::{Family, Model};
 use crate::lower::{Layout, Setup};
 use crate::search::DEAD;
@@ -39,7 +39,8 @@ pub fn formula(terms: &[Term], model: &Model, setup: &Setup, layout: &Layout) ->
     let (bound, is_dead) = (graph.reduce(Binary::Max, FALSE, &bounds), graph.any(&deaths));
     let bound = graph.min(bound, DEAD as i64 - 1);
     let bound = graph.select(is_dead, DEAD as i64, bound);
-    schedule(&graph, &[Outlet::row(true.into(), vec![bound])], layout.word_bits.len(), 1)
+    let outlets = vec![Outlet::row(true.into(), vec![bound])];
+    Circuit { graph, outlets, inputs: layout.word_bits.len(), outputs: 1 }.schedule()
 }
 
 fn look_up(

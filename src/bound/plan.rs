@@ -1,6 +1,6 @@
 //! Chooses patterns, in stages of growing size, and decides which tables may be added.
 
-use super::abstraction::{Cones, abstraction, cone};
+use super::abstraction::{Cones, abstraction};
 use super::cache::{Recipe, TableCache, bytes};
 use super::formula::Term;
 use super::pattern::{Pattern, choose};
@@ -64,8 +64,7 @@ impl<'a> Planner<'a> {
         if shared.is_empty() {
             let wins =
                 model.transitions.iter().map(|one| if one.changes.is_none() { one.when } else { FALSE });
-            let asked =
-                cone(&model.graph, wins.chain([model.goal]), &mut vec![false; model.graph.nodes.len()]);
+            let asked = model.graph.cone(wins.chain([model.goal]), &mut Vec::new());
             let is_asked = |member: &Val| matches!(member, Val::Node(id) if asked.binary_search(id).is_ok());
             own.retain(|&family| families[family].members.iter().any(is_asked));
         }

@@ -10,7 +10,7 @@ use crate::lower::model::Model;
 use crate::search::{Account, Cutoff, DEAD, Ending, Halt, Progress, Request, Search};
 
 /// No bound is looked for before this many states, and as many more for each instruction of the rules.
-const FIRST_PAUSE: (u64, u64) = (4096, 8);
+const FIRST_PAUSE: (u64, u64) = (4096, 4);
 /// A stage is built once the search has stored this many times its cost: if the last one helped, if
 /// it is the first, and otherwise.
 const PATIENCE: [f64; 3] = [0.5, 1.0, 6.0];

@@ -4,6 +4,7 @@ use super::{Instance, Position, Step};
 use crate::diagnostic::Diagnostic;
 use crate::exec::{Backend, Machine};
 use crate::lower::{self, Compiled, Layout, Purpose};
+use crate::optimise;
 use crate::search::Space;
 
 pub(crate) struct Graph {
@@ -24,10 +25,15 @@ impl Instance {
         from: &Position,
         backend: Backend,
     ) -> Result<Graph, Diagnostic> {
-        let Compiled { layout, code, uniform_cost } = compiled;
+        let Compiled { layout, circuit, uniform_cost } = compiled;
         let (words, first_word_bits) = (layout.word_bits.len(), layout.word_bits[0]);
-        let instructions = code.registers;
-        let space = Space { words, first_word_bits, uniform_cost, successors: Machine::new(code, backend) };
+        let instructions = circuit.graph.nodes.len();
+        let successors = if layout.optimises {
+            optimise::machine(circuit, backend)
+        } else {
+            Machine::new(circuit.schedule(), backend)
+        };
+        let space = Space { words, first_word_bits, uniform_cost, successors };
         Ok(Graph {
             space,
             start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?,

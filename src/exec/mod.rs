@@ -7,15 +7,18 @@ mod native;
 mod table;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 
 use crate::ir::Code;
 use interpreter::{Interpreter, Level};
+pub use upgrade::{Offer, Upgrade};
 
 /// Code that is ready to run, from any number of threads.
 pub struct Machine {
     interpreter: Interpreter,
     #[cfg(feature = "jit")]
     native: Option<native::Native>,
+    upgrade: Option<Box<Upgrade>>,
 }
 
 /// One thread's registers and arrays for one machine.
@@ -23,6 +26,7 @@ pub struct Scratch {
     interpreter: interpreter::Scratch,
     #[cfg(feature = "jit")]
     native: native::Scratch,
+    upgraded: Option<Box<Scratch>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +58,12 @@ impl Machine {
             interpreter: Interpreter::new(&code, Level::best()),
             #[cfg(feature = "jit")]
             native: native::Native::new(code, backend),
+            upgrade: None,
         }
+    }
+
+    pub fn with_upgrade(self, upgrade: Upgrade) -> Self {
+        Self { upgrade: Some(upgrade.into()), ..self }
     }
 
     pub fn scratch(&self) -> Scratch {
@@ -62,11 +71,19 @@ impl Machine {
             interpreter: self.interpreter.scratch(),
             #[cfg(feature = "jit")]
             native: native::Scratch::default(),
+            upgraded: None,
         }
     }
 
     /// Replaces `output` with the result for `inputs`, which are rows end to end.
     pub fn run(&self, scratch: &mut Scratch, inputs: &[u64], output: &mut Output) {
+        if let Some(better) = self.upgrade.as_ref().and_then(|upgrade| upgrade.after(inputs.len())) {
+            return better.run(
+                scratch.upgraded.get_or_insert_with(|| better.scratch().into()),
+                inputs,
+                output,
+            );
+        }
         output.rows.clear();
         output.ends.clear();
         output.signals.clear();

@@ -57,7 +57,7 @@ impl Graph {
     fn identity(&mut self, op: Binary, a: Val, b: Val) -> Option<Val> {
         use Binary::*;
         let (of_a, of_b) = (self.range(a), self.range(b));
-        let is_bool = Range::BOOL.covers(of_a);
+        let is_bool = Range::BOOL.covers(of_a) && self.is_sure(a);
         Some(match (op, b.constant()) {
             (And | Or | Min | Max, _) if a == b => a,
             (Sub | Xor | Ne | Lt, _) if a == b => FALSE,
@@ -181,10 +181,10 @@ impl Graph {
         }
         match (then, otherwise) {
             _ if then == otherwise => then,
-            (TRUE, other) if self.is_bool(other) => self.or(when, other),
+            (TRUE, other) if self.is_bool(other) && self.is_sure(other) => self.or(when, other),
             (other, FALSE) if self.is_bool(other) => self.and(when, other),
             (FALSE, other) if self.is_bool(other) => self.and_not(other, when),
-            (other, TRUE) if self.is_bool(other) => self.implies(when, other),
+            (other, TRUE) if self.is_bool(other) && self.is_sure(other) => self.implies(when, other),
             _ => self
                 .fuse(("select", 0, 0), [when, then, otherwise], |[when, a, b]| if when != 0 { a } else { b })
                 .unwrap_or_else(|| {
@@ -222,6 +222,16 @@ impl Graph {
         self.narrow(rest, Range::new((divisor.lo + 1).min(0), (divisor.hi - 1).max(0)))
     }
 
+    /// The low bits of a value, even where it breaks a promise.
+    pub fn truncate(&mut self, value: Val, bits: u32) -> Val {
+        let all = Range::new(0, low_bits(bits));
+        let value = if let Some(Op::Narrow(inner, _)) = self.op(value) { inner } else { value };
+        if self.is_sure(value) && all.covers(self.range(value)) {
+            return value;
+        }
+        self.add_node(Op::Binary(Binary::And, value, all.hi.into()), all)
+    }
+
     pub fn bit_field(&mut self, word: Val, offset: impl Into<Val>, bits: u32) -> Val {
         let shifted = self.shr(word, offset);
         self.and(shifted, low_bits(bits))
@@ -250,6 +260,22 @@ impl Graph {
 
     pub fn sum(&mut self, values: &[Val]) -> Val {
         self.reduce(Binary::Add, FALSE, values)
+    }
+
+    /// The parts of a condition that is a conjunction, or else itself.
+    pub fn conjuncts(&self, condition: Val) -> Vec<Val> {
+        let (mut pending, mut parts) = (vec![condition], Vec::new());
+        let mut seen = rustc_hash::FxHashSet::default();
+        while let Some(part) = pending.pop() {
+            match self.op(part) {
+                _ if !seen.insert(part) => {}
+                Some(Op::Binary(Binary::And, a, b)) if self.is_bool(a) && self.is_bool(b) => {
+                    pending.extend([b, a])
+                }
+                _ => parts.push(part),
+            }
+        }
+        parts
     }
 
     /// The element of `values` at `index`, which is taken to be in bounds.

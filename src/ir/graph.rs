@@ -22,6 +22,13 @@ pub const FALSE: Val = Val::Const(0);
 pub const TRUE: Val = Val::Const(1);
 
 impl Val {
+    pub fn node(self) -> Option<NodeId> {
+        match self {
+            Self::Node(id) => Some(id),
+            Self::Const(_) => None,
+        }
+    }
+
     pub fn constant(self) -> Option<i64> {
         match self {
             Self::Const(value) => Some(value),
@@ -65,6 +72,8 @@ pub enum Op {
 pub struct Node {
     pub op: Op,
     pub range: Range,
+    /// The range rests on no promise, so it holds even where the value does not matter.
+    pub is_sure: bool,
     /// How many loops around it it varies with.
     pub depth: u32,
 }
@@ -108,11 +117,24 @@ impl Outlet {
         Self { when, row: None, signal: Some((TRUE, value)) }
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Val> {
+        let signal = self.signal.iter_mut().flat_map(|(when, value)| [when, value]);
+        self.row.iter_mut().flatten().chain(signal).chain([&mut self.when])
+    }
+
     /// All that it uses but `when`.
     pub fn contents(&self) -> impl Iterator<Item = Val> {
         let signal = self.signal.into_iter().flat_map(|(when, value)| [when, value]);
         self.row.iter().flatten().copied().chain(signal)
     }
+}
+
+/// A whole program: it reads rows of `inputs` words and gives what the outlets say, in their order.
+pub struct Circuit {
+    pub graph: Graph,
+    pub outlets: Vec<Outlet>,
+    pub inputs: usize,
+    pub outputs: usize,
 }
 
 #[derive(Clone, Default)]
@@ -149,6 +171,13 @@ impl Graph {
         }
     }
 
+    pub fn is_sure(&self, value: Val) -> bool {
+        match value {
+            Val::Node(id) => self.nodes[id as usize].is_sure,
+            Val::Const(_) => true,
+        }
+    }
+
     fn depth_of(&self, value: Val) -> u32 {
         match value {
             Val::Node(id) => self.nodes[id as usize].depth,
@@ -174,6 +203,23 @@ impl Graph {
         }
     }
 
+    /// The nodes that `roots` depend on, in order. `marks` is all false before and after.
+    pub fn cone(&self, roots: impl IntoIterator<Item = Val>, marks: &mut Vec<bool>) -> Vec<NodeId> {
+        let (mut pending, mut cone): (Vec<_>, Vec<_>) = (roots.into_iter().collect(), Vec::new());
+        marks.resize(self.nodes.len(), false);
+        while let Some(value) = pending.pop() {
+            if let Val::Node(id) = value
+                && !std::mem::replace(&mut marks[id as usize], true)
+            {
+                cone.push(id);
+                self.operands(self.nodes[id as usize].op, |operand| pending.push(operand));
+            }
+        }
+        cone.iter().for_each(|&id| marks[id as usize] = false);
+        cone.sort_unstable();
+        cone
+    }
+
     /// The node for `op` as it stands, or the one value in `range`.
     pub(super) fn add_node(&mut self, op: Op, range: Range) -> Val {
         if range.lo == range.hi {
@@ -182,15 +228,25 @@ impl Graph {
         let fresh = self.nodes.len() as NodeId;
         let id = *self.index.entry(op).or_insert(fresh);
         if id == fresh {
-            let mut depth = 0;
-            self.operands(op, |operand| depth = depth.max(self.depth_of(operand)));
-            self.nodes.push(Node { op, range, depth });
+            let (mut depth, mut is_sure) = (0, true);
+            self.operands(op, |operand| {
+                depth = depth.max(self.depth_of(operand));
+                is_sure &= self.is_sure(operand);
+            });
+            let is_sure = match op {
+                Op::Narrow(..) => false,
+                Op::Binary(Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le, ..) | Op::Distance(..) => true,
+                Op::Binary(Binary::And, _, Val::Const(mask)) if range == Range::new(0, mask) => true,
+                Op::Lookup(..) => range.covers(Range::only(0)),
+                _ => is_sure,
+            };
+            self.nodes.push(Node { op, range, is_sure, depth });
         }
         Val::Node(id)
     }
 
     fn add_unique(&mut self, op: Op, range: Range) -> NodeId {
-        self.nodes.push(Node { op, range, depth: self.depth });
+        self.nodes.push(Node { op, range, is_sure: false, depth: self.depth });
         self.nodes.len() as NodeId - 1
     }
 

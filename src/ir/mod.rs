@@ -1,6 +1,6 @@
 //! The intermediate representation: integers, tables and loops, with nothing of puzzles.
 //!
-//! Lowering builds a [`Graph`], which simplifies as it grows; [`schedule`] turns it into [`Code`].
+//! Lowering builds a [`Graph`], which simplifies as it grows; [`Circuit::schedule`] turns it into [`Code`].
 
 mod assume;
 mod build;
@@ -12,7 +12,6 @@ mod tables;
 
 pub use assume::Assumptions;
 pub use code::*;
-pub use graph::{FALSE, Graph, LoopId, NodeId, Op, Outlet, Spread, TRUE, Val};
+pub use graph::{Circuit, FALSE, Graph, LoopId, NodeId, Op, Outlet, Spread, TRUE, Val};
 pub use range::{Range, bits_for, low_bits};
-pub use schedule::schedule;
 pub use tables::{FunctionKey, TableRef};

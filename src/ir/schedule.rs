@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Binary, Carried, Code, Instr, Operand, Reg, TableId};
-use super::graph::{Carry, Graph, LoopId, NodeId, Op, Outlet, Val};
+use super::graph::{Carry, Circuit, Graph, LoopId, NodeId, Op, Outlet, Val};
 use super::tables::TableRef;
 
 /// An outlet with more work than this of its own is worth a branch, which may be mispredicted.
@@ -25,33 +25,35 @@ struct Scheduler<'a> {
     code: Code,
 }
 
-/// Code that reads rows of `inputs` words and gives what the outlets say, in their order.
-pub fn schedule(graph: &Graph, outlets: &[Outlet], inputs: usize, outputs: usize) -> Code {
-    let mut scheduler = Scheduler {
-        graph,
-        users: vec![User::None; graph.nodes.len()],
-        placed: vec![None; graph.nodes.len()],
-        tables: FxHashMap::default(),
-        code: Code { inputs, outputs, ..Code::default() },
-    };
-    for (outlet, place) in outlets.iter().zip(0..) {
-        scheduler.mark([outlet.when], User::Several);
-        scheduler.mark(outlet.contents(), User::Only(place));
-    }
-    let mut own_work = vec![0; outlets.len()];
-    for (node, user) in graph.nodes.iter().zip(&scheduler.users) {
-        if let User::Only(place) = *user {
-            own_work[place as usize] += match node.op {
-                Op::Loop(_) | Op::Spread(_) => BRANCH_COST,
-                _ => 1,
-            };
+impl Circuit {
+    pub fn schedule(&self) -> Code {
+        let Self { ref graph, ref outlets, inputs, outputs } = *self;
+        let mut scheduler = Scheduler {
+            graph,
+            users: vec![User::None; graph.nodes.len()],
+            placed: vec![None; graph.nodes.len()],
+            tables: FxHashMap::default(),
+            code: Code { inputs, outputs, ..Code::default() },
+        };
+        for (outlet, place) in outlets.iter().zip(0..) {
+            scheduler.mark([outlet.when], User::Several);
+            scheduler.mark(outlet.contents(), User::Only(place));
         }
+        let mut own_work = vec![0; outlets.len()];
+        for (node, user) in graph.nodes.iter().zip(&scheduler.users) {
+            if let User::Only(place) = *user {
+                own_work[place as usize] += match node.op {
+                    Op::Loop(_) | Op::Spread(_) => BRANCH_COST,
+                    _ => 1,
+                };
+            }
+        }
+        let mut body = Vec::new();
+        for ((outlet, work), place) in outlets.iter().zip(own_work).zip(0..) {
+            scheduler.outlet(outlet, place, work > BRANCH_COST, &mut body);
+        }
+        Code { body, ..scheduler.code }
     }
-    let mut body = Vec::new();
-    for ((outlet, work), place) in outlets.iter().zip(own_work).zip(0..) {
-        scheduler.outlet(outlet, place, work > BRANCH_COST, &mut body);
-    }
-    Code { body, ..scheduler.code }
 }
 
 impl Scheduler<'_> {

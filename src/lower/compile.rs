@@ -6,11 +6,15 @@ use super::control::Key;
 use super::moves::Chooser;
 use super::state::{Layout, Unpacked, Watch};
 use super::value::Value;
+use super::wins::{self, Win};
 use super::world::{Position, Setup};
 use super::{Flow, Lowering, limits, outside_moves};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Code, FALSE, FAULT, Graph, Outlet, TRUE, Val, schedule};
+use crate::ir::{Circuit, FALSE, FAULT, Graph, Outlet, TRUE, Val};
 use crate::program::Move;
+
+/// A move that makes more nodes than this keeps its test for a win with the rest of it.
+const HEAVY_MOVE: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -24,7 +28,7 @@ pub enum Purpose {
 /// Either way, a state in which a rule goes wrong signals [`FAULT`].
 pub struct Compiled {
     pub layout: Layout,
-    pub code: Code,
+    pub circuit: Circuit,
     /// What every move costs, if that is the same and not 0.
     pub uniform_cost: Option<u32>,
 }
@@ -36,12 +40,18 @@ struct Ending {
     cost: Val,
     /// `None` if nothing is done with it.
     state: Option<Vec<Val>>,
+    /// It takes so many operations that they are best skipped where it is not allowed.
+    is_heavy: bool,
 }
 
 struct Compiler<'a> {
     layout: &'a Layout,
     purpose: Purpose,
     before: Arc<Unpacked>,
+    /// The goal, of the state before the move, in which it is known not to hold.
+    old_goal: Val,
+    /// How many nodes there were when the move began.
+    nodes: usize,
     endings: Vec<Ending>,
     faults: Vec<Val>,
 }
@@ -69,8 +79,8 @@ pub fn compile(
         // What went wrong under a layout that has proved too narrow means nothing.
         if lowering.news.is_empty() {
             outside_moves(lowered)?;
-            let (code, uniform_cost) = compiler.finish(lowering.graph);
-            return Ok(Compiled { layout, code, uniform_cost });
+            let (circuit, uniform_cost) = compiler.finish(lowering.graph);
+            return Ok(Compiled { layout, circuit, uniform_cost });
         }
         facts.extend(lowering.news);
         facts.sort_unstable();
@@ -87,31 +97,41 @@ impl<'a> Compiler<'a> {
             lowering.store.set(Key::WON_STATE, Value::Words(before.words[..].into()));
             lowering.unpacked = Some(before.clone());
         }
-        Self { layout, purpose, before, endings: Vec::new(), faults: Vec::new() }
+        let usage = lowering.program.usage();
+        let is_of_position = layout.optimises && !usage.reads_move && !usage.reads_label;
+        let old_goal = is_of_position.then(|| lowering.isolate(TRUE, Lowering::goal).ok()?.result);
+        let old_goal = old_goal.flatten().unwrap_or(FALSE);
+        Self { layout, purpose, before, old_goal, nodes: 0, endings: Vec::new(), faults: Vec::new() }
     }
 
-    fn finish(self, mut graph: Graph) -> (Code, Option<u32>) {
+    fn finish(self, mut graph: Graph) -> (Circuit, Option<u32>) {
         let mut costs = self.endings.iter().map(|ending| ending.cost);
         let first = costs.next().unwrap_or(Val::Const(1));
         let uniform = first.constant().filter(|&cost| cost > 0 && costs.all(|other| other == first));
         let has_column = uniform.is_none() || self.purpose == Purpose::Explore;
-        let mut outlets = Vec::new();
+        let (mut outlets, mut light_wins) = (Vec::new(), Vec::new());
         let faults = graph.any(&self.faults);
         outlets.extend((faults != FALSE).then(|| Outlet::signal(faults, FAULT.into())));
-        for Ending { when, wins, cost, state } in self.endings {
+        for Ending { when, wins, cost, state, is_heavy } in self.endings {
             let mut outlet = Outlet { when, row: state, signal: None };
             let column = match self.purpose {
                 Purpose::Explore => graph.sum(&[cost, cost, wins]),
+                Purpose::Solve(_) if !is_heavy => {
+                    light_wins.push(Win { when, wins, cost });
+                    cost
+                }
                 Purpose::Solve(_) => {
                     outlet.signal = (wins != FALSE).then_some((wins, cost));
                     cost
                 }
             };
             outlet.row.iter_mut().for_each(|row| row.extend(has_column.then_some(column)));
-            outlets.push(outlet);
+            outlets.extend((outlet.row.is_some() || outlet.signal.is_some()).then_some(outlet));
         }
-        let words = self.layout.word_bits.len();
-        (schedule(&graph, &outlets, words, words + usize::from(has_column)), uniform.map(|cost| cost as u32))
+        outlets.extend(wins::outlets(&mut graph, light_wins, self.old_goal));
+        let inputs = self.layout.word_bits.len();
+        let circuit = Circuit { graph, outlets, inputs, outputs: inputs + usize::from(has_column) };
+        (circuit, uniform.map(|cost| cost as u32))
     }
 
     /// For a move that ran to its end.
@@ -119,6 +139,7 @@ impl<'a> Compiler<'a> {
         let (cost, state) = (lowering.read_scalar(Key::COST), lowering.pack(self.layout, &self.before));
         let [alive, watched] = [Key::ALIVE, Key::WATCHED].map(|key| lowering.flag(key));
         let graph = &mut lowering.graph;
+        let goal = if goal == self.old_goal && self.purpose == Purpose::Solve(None) { FALSE } else { goal };
         let (mut when, mut wins) = (graph.and(on_path, alive), goal);
         if let Purpose::Solve(Some(Watch::With(_))) = self.purpose {
             // A win that does not count still ends the game.
@@ -131,13 +152,21 @@ impl<'a> Compiler<'a> {
             let changes = graph.any(&changes);
             when = graph.or(changes, goal);
         }
-        self.endings.extend((when != FALSE).then_some(Ending { when, wins, cost, state: Some(state) }));
+        let is_heavy = graph.nodes.len() - self.nodes > HEAVY_MOVE;
+        self.endings.extend((when != FALSE).then_some(Ending {
+            when,
+            wins,
+            cost,
+            state: Some(state),
+            is_heavy,
+        }));
     }
 }
 
 impl<'a> Chooser<'a> for Compiler<'a> {
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {
         let on_path = lowering.graph.all(&lowering.path);
+        self.nodes = lowering.graph.nodes.len();
         let branch = lowering.isolate(TRUE, |lowering| {
             let goal = lowering.run_move(chosen)?;
             if lowering.news.is_empty() {
@@ -154,6 +183,7 @@ impl<'a> Chooser<'a> for Compiler<'a> {
             wins: TRUE,
             cost: lowering.flag(Key::WON_COST),
             state,
+            is_heavy: lowering.graph.nodes.len() - self.nodes > HEAVY_MOVE,
         }));
         Ok(())
     }

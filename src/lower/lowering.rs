@@ -11,7 +11,7 @@ use super::limits;
 use super::play::Event;
 use super::state::{Fact, Layout, Unpacked};
 use super::value::Value;
-use super::world::{KindInfo, Setup};
+use super::world::{KindInfo, Offset, Setup};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Assumptions, FALSE, FunctionKey, Graph, TRUE, TableRef, Val};
 use crate::program::{FunctionId, KindId, Program};
@@ -56,6 +56,8 @@ pub struct Lowering<'a> {
     pub order_matters: FxHashSet<Span>,
     /// Tables over the whole board.
     pub board_tables: FxHashMap<FunctionKey, TableRef>,
+    /// For a cell that is a fixed offset from another unless it is `outside`: that one, and the offset.
+    pub shifts: FxHashMap<Val, (Val, Offset)>,
     /// What the rules were seen to do that the layout does not allow for.
     pub news: FxHashSet<Fact>,
 
@@ -90,6 +92,7 @@ impl<'a> Lowering<'a> {
             spare_slots: None,
             order_matters: FxHashSet::default(),
             board_tables: FxHashMap::default(),
+            shifts: FxHashMap::default(),
             news: FxHashSet::default(),
             relocated: Vec::new(),
             span: Span::default(),

@@ -18,6 +18,7 @@ pub mod play;
 mod state;
 mod value;
 mod view;
+mod wins;
 mod world;
 
 pub use compile::{Compiled, Purpose, compile};

@@ -120,7 +120,7 @@ impl<'a> Lowering<'a> {
         blocks.iter().try_for_each(|block| self.block(block))
     }
 
-    fn goal(&mut self) -> Flow<Val> {
+    pub fn goal(&mut self) -> Flow<Val> {
         let goals = &self.program.goals;
         let mut holds = Val::from(!goals.is_empty());
         for goal in goals {

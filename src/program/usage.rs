@@ -9,6 +9,8 @@ pub struct Usage {
     /// It is also used in some way that hides which kind it gets.
     matches_unknown: bool,
     pub reads_label: bool,
+    /// It reads `.from` or `cost`, which are part of a move and not of a position.
+    pub reads_move: bool,
 }
 
 impl Program {
@@ -81,7 +83,10 @@ impl Usage {
                 _ => self.exprs(arguments.iter().map(|argument| &argument.value).chain([&**callee])),
             },
             Builtin(_) => self.matches_unknown |= is_matches(expr),
-            Global(global) => self.reads_label |= *global == super::Global::Label,
+            Global(global) => {
+                self.reads_label |= *global == super::Global::Label;
+                self.reads_move |= *global == super::Global::Cost;
+            }
             Text(parts) | List(parts) => self.exprs(parts),
             Filter(binder) => self.binder(binder),
             Fold(_, binder, body) => {
@@ -90,7 +95,11 @@ impl Usage {
             }
             If(a, b, c) => self.exprs([&**a, b, c]),
             Binary(_, a, b) | Index(a, b) => self.exprs([&**a, b]),
-            Not(a) | Negate(a) | Property(a, _) => self.expr(a),
+            Not(a) | Negate(a) => self.expr(a),
+            Property(a, property) => {
+                self.reads_move |= *property == super::Property::From;
+                self.expr(a);
+            }
             Int(_) | Bool(_) | Dir(..) | Literal(_) | Local(_) | Param(_) | Var(_) | Kind(_)
             | Function(_) => {}
         }

@@ -8,6 +8,15 @@ use crate::lower::{Flow, Lowering};
 impl Lowering<'_> {
     /// The row and column of a cell, as an offset from the first. For `outside` they mean nothing.
     pub fn place_of(&mut self, cell: Val) -> Dir {
+        // All steps from one cell then share its row and column.
+        if let Some(&(origin, by)) = self.shifts.get(&cell) {
+            let from = self.looked_up_place(origin);
+            return Dir { row: self.graph.add(from.row, by.0), col: self.graph.add(from.col, by.1) };
+        }
+        self.looked_up_place(cell)
+    }
+
+    fn looked_up_place(&mut self, cell: Val) -> Dir {
         let board = &self.setup.board;
         let place = |cell: i64| board.place(cell.min(board.outside() - 1).max(0));
         Dir {
@@ -41,7 +50,11 @@ impl Lowering<'_> {
     pub fn shift(&mut self, cell: Val, by: Dir) -> Val {
         let board = &self.setup.board;
         if let Some(offset) = by.constant() {
-            return self.graph.map(by_offset("shift", offset), cell, |cell| board.shift(cell, offset));
+            let shifted = self.graph.map(by_offset("shift", offset), cell, |cell| board.shift(cell, offset));
+            if !board.wraps && self.graph.root(shifted).is_some() {
+                self.shifts.entry(shifted).or_insert((cell, offset));
+            }
+            return shifted;
         }
         let place = self.place_of(cell);
         let [row, col] =

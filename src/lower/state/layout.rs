@@ -10,7 +10,7 @@ use crate::program::{FunctionId, KindId, VarId};
 /// After this many rounds, what a `set` does to one cell is taken to hold for all cells of its kind.
 const EXACT_ROUNDS: usize = 2;
 /// A group becomes a set, which needs no sorting, if the whole state then fits in this many bits.
-const ROOM_FOR_SETS: usize = 37;
+const ROOM_FOR_SETS: usize = 52;
 
 /// Something that the rules may do. Pieces are named by their place in the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -129,7 +129,8 @@ impl Layout {
         let solids = || self.groups.iter().filter(|group| setup.is_solid(group.class.kind));
         let covered: usize = solids().map(|group| group.size * setup.shapes[group.class.shape].len()).sum();
         let places: usize = solids().map(|group| group.places.cells.len()).max()?;
-        let pays = |cells: usize| covered >= 3.max(2 * cells.div_ceil(WORD_BITS));
+        let pays =
+            |cells: usize| covered >= if cells <= WORD_BITS { 3 } else { 4 * cells.div_ceil(WORD_BITS) };
         let cells = solids().flat_map(|group| {
             group
                 .places

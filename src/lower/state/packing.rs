@@ -3,7 +3,7 @@
 use super::groups::Group;
 use super::layout::{Field, Layout, Part, record_words};
 use super::sorting::{Record, merge};
-use crate::ir::{FALSE, Range, Unary, Val, low_bits};
+use crate::ir::{Binary, FALSE, Op, Range, Unary, Val, low_bits};
 use crate::lower::Lowering;
 use crate::lower::control::Key;
 use crate::lower::grid::{Slot, SlotId};
@@ -252,11 +252,15 @@ impl<'a> Lowering<'a> {
     fn changed_word(&mut self, word: Val, bits: u32, changes: &[(Field, Val, Val)]) -> Val {
         let (graph, mut kept, mut added) = (&mut self.graph, low_bits(bits), Vec::new());
         for &(field, old, new) in changes {
-            // One look-up then gives the bits to flip.
-            let is_function_of_old = graph.root(new) == Some(old);
-            let value = if is_function_of_old { graph.xor(old, new) } else { new };
-            kept &= if is_function_of_old { -1 } else { !(low_bits(field.bits) << field.offset) };
-            added.push(graph.shl(value, i64::from(field.offset)));
+            let flips = match graph.op(new) {
+                Some(Op::Binary(Binary::Xor, a, b)) if a == old || b == old => {
+                    Some(if a == old { b } else { a })
+                }
+                Some(Op::Lookup(_, index)) if index == old => Some(graph.xor(old, new)),
+                _ => None,
+            };
+            kept &= if flips.is_some() { -1 } else { !(low_bits(field.bits) << field.offset) };
+            added.push(graph.shl(flips.unwrap_or(new), i64::from(field.offset)));
         }
         let kept = graph.and(word, kept);
         added.into_iter().fold(kept, |word, bits| graph.xor(word, bits))
