@@ -62,7 +62,7 @@ pub fn analyze(root: SourceFile, files: &dyn Files) -> Analysis {
     let loaded = load::load(root, files);
     let mut findings = Findings::after(&loaded);
     let merged = merge::merge(&loaded.modules, &mut findings);
-    let (program, mut index) = resolve::resolve(merged, &mut findings);
+    let (mut program, mut index) = resolve::resolve(merged, &mut findings);
     let own_links = loaded.links.iter().filter(|(path, _)| path.file == 0);
     index.references.extend(own_links.map(|&(path, file)| (path, Target::File(file))));
     let root = loaded.modules.last().map_or(&[][..], |module| &module.declarations);
@@ -73,6 +73,7 @@ pub fn analyze(root: SourceFile, files: &dyn Files) -> Analysis {
             let title = root.first().map(|first| first.keyword.span).unwrap_or_default();
             lints::check(&program, &reached, title, &mut findings);
         }
+        program.coercions = reached.coercions;
     }
     Analysis { program, diagnostics: findings.finish(), index, is_library }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::{Key, Store};
+use super::draw::Unset;
 use super::grid::Slot;
 use super::judge::Contest;
 use super::limits;
@@ -73,6 +74,9 @@ pub struct Lowering<'a> {
     pub called: Vec<FunctionId>,
     pub events: Option<Vec<Event>>,
     pub contest: Option<Contest<'a>>,
+    /// While first values are worked out: what has none yet, and the one of those that was read.
+    pub unset: Vec<Unset>,
+    pub awaited: Option<Unset>,
 }
 
 impl<'a> Lowering<'a> {
@@ -102,6 +106,8 @@ impl<'a> Lowering<'a> {
             called: Vec::new(),
             events: None,
             contest: None,
+            unset: Vec::new(),
+            awaited: None,
         }
     }
 

@@ -129,7 +129,12 @@ impl<'a> Lowering<'a> {
             .vars
             .iter()
             .for_each(|words| _ = lowering.store.add_state(Value::Words(constants(words).into())));
-        for piece in &position.pieces {
+        // Pieces that come to be alike in a move keep the order that they began it in, as compiled ones do.
+        let mut pieces: Vec<_> = position.pieces.iter().collect();
+        pieces.sort_by(|a, b| {
+            a.at.cmp(&b.at).then_with(|| setup.alike_attributes(a).cmp(&setup.alike_attributes(b)))
+        });
+        for piece in pieces {
             lowering.add_slot(
                 (piece.kind, piece.shape),
                 piece.id,
@@ -153,18 +158,15 @@ impl<'a> Lowering<'a> {
                 attributes: attributes.collect(),
             }
         });
+        let mut pieces: Vec<_> = pieces.collect();
+        pieces.sort_unstable_by_key(|piece| piece.id);
         let words =
             |var| self.store.get(Key::var(var)).words().iter().map(|&word| self.constant(word)).collect();
         let changes = match self.store.get(Key::TILES) {
             Value::Changes(changes) => changes.clone(),
             _ => Default::default(),
         };
-        Position {
-            pieces: pieces.collect(),
-            vars: (0..self.setup.vars.len()).map(words).collect(),
-            changes,
-            status,
-        }
+        Position { pieces, vars: (0..self.setup.vars.len()).map(words).collect(), changes, status }
     }
 
     fn status(&self, goal: Flow<Val>) -> Result<Status, Diagnostic> {

@@ -44,7 +44,17 @@ pub struct Program {
     pub levels: Vec<LevelSource>,
     /// Kept for the settings that packs and the command line bring later.
     pub names: Names,
+    /// The operands of `if`, `|` and assignments that are taken as another type than their own.
+    pub coercions: FxHashMap<Span, Coercion>,
     pub usage: OnceLock<usage::Usage>,
+}
+
+/// What a piece, body or list is taken as, where it is joined with a value of another type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Coercion {
+    Piece,
+    Cell,
+    Cells,
 }
 
 /// The names of kinds, params, vars, rules and defs.

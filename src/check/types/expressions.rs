@@ -205,9 +205,12 @@ impl Checker<'_> {
     fn conditional(&mut self, test: &Expr, yes: &Expr, no: &Expr) -> Type {
         self.expect(test, BOOL);
         let (first, second) = (self.data(yes), self.data(no));
-        first.join(second).unwrap_or_else(|| {
-            self.mismatch(no, &format!("{} as after `then`", first.describe(self.program)), second)
-        })
+        let Some(joined) = first.join(second) else {
+            return self.mismatch(no, &format!("{} as after `then`", first.describe(self.program)), second);
+        };
+        self.joins_in(yes, first, joined);
+        self.joins_in(no, second, joined);
+        joined
     }
 
     fn negation(&mut self, operand: &Expr) -> Type {

@@ -5,6 +5,7 @@
 //! when it is inlined, and what can never run.
 
 mod calls;
+mod coercions;
 mod expressions;
 mod frames;
 mod model;
@@ -19,7 +20,7 @@ use self::model::{BOOL, INT, Item, Kinds, MAX_KINDS, Type, UNKNOWN};
 use super::findings::Findings;
 use super::load::STANDARD_FILE;
 use crate::program::{
-    Block, Domain, Expr, FunctionId, KindId, LevelSource, Move, Program, Setting, StateVar,
+    Block, Coercion, Domain, Expr, FunctionId, KindId, LevelSource, Move, Program, Setting, StateVar,
 };
 use crate::source::Span;
 
@@ -29,6 +30,7 @@ pub struct Reached {
     pub functions: FxHashSet<FunctionId>,
     pub handlers: FxHashSet<usize>,
     pub wins: Vec<Span>,
+    pub coercions: FxHashMap<Span, Coercion>,
 }
 
 /// When code runs, which decides what it may do.
@@ -58,6 +60,8 @@ struct Checker<'a> {
     /// A limit was passed, so nothing more is checked.
     gave_up: bool,
     reached: Reached,
+    /// All that each operand was taken as, in any call; `None` is a body or a list of pieces.
+    joins: FxHashSet<(Span, Option<Coercion>)>,
 }
 
 pub fn check(program: &Program, findings: &mut Findings) -> Reached {
@@ -95,6 +99,7 @@ impl<'a> Checker<'a> {
             visited: 0,
             gave_up: false,
             reached: Reached::default(),
+            joins: FxHashSet::default(),
         }
     }
 

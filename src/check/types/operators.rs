@@ -19,7 +19,14 @@ impl Checker<'_> {
             }
             _ => {
                 let (a, b) = (self.data(left), self.data(right));
-                combine(operator, a, b).unwrap_or_else(|| self.reject_operands(span, operator, a, b))
+                let Some(result) = combine(operator, a, b) else {
+                    return self.reject_operands(span, operator, a, b);
+                };
+                if operator == Operator::Union {
+                    self.joins_in(left, a, result);
+                    self.joins_in(right, b, result);
+                }
+                result
             }
         }
     }

@@ -147,6 +147,7 @@ impl Checker<'_> {
             self.reject(value.span, message, Some(help));
             return;
         };
+        self.joins_in(value, found, wider);
         self.frame.widened |= wider != held;
         self.frame.set_local(local, wider);
     }

@@ -2,10 +2,10 @@
 
 use crate::ir::Val;
 use crate::lower::control::Key;
-use crate::lower::value::{List, Value};
+use crate::lower::value::{Item, Items, List, Repeats, Value};
 use crate::lower::world::KindSet;
 use crate::lower::{Flow, Lowering};
-use crate::program::{Expr, ExprKind, Global, KindId, ParamId};
+use crate::program::{Coercion, Expr, ExprKind, Global, KindId, ParamId};
 
 impl Lowering<'_> {
     /// Afterwards errors point at the expression, since a coercion of its value often comes next.
@@ -27,6 +27,22 @@ impl Lowering<'_> {
 
     pub fn cell(&mut self, expr: &Expr) -> Flow<Val> {
         self.expr(expr).and_then(|value| self.as_cell(value))
+    }
+
+    /// Evaluates an operand of `if`, `|` or an assignment, as the type that the checker gave the result.
+    pub(super) fn joined_operand(&mut self, operand: &Expr) -> Flow<Value> {
+        let value = self.expr(operand)?;
+        match (self.program.coercions.get(&operand.span), value) {
+            (Some(Coercion::Piece), value) if value.is_list() => self.single(value),
+            (Some(Coercion::Cell), value) if value.is_list() || value.is_mover() => {
+                match self.single(value)? {
+                    mover if mover.is_mover() => Ok(Value::Shifted(self.footprint(mover)?.into())),
+                    cell => Ok(cell),
+                }
+            }
+            (Some(Coercion::Cells), value) => self.as_cell_list(value),
+            (_, value) => Ok(value),
+        }
     }
 
     /// Evaluates a part of `whole`, and points errors back at that.
@@ -63,7 +79,7 @@ impl Lowering<'_> {
                 _ => Value::Function(id),
             },
             &ExprKind::Builtin(builtin) => Value::Builtin(builtin),
-            &ExprKind::Global(global) => self.global(global),
+            &ExprKind::Global(global) => self.global(global)?,
             ExprKind::List(elements) => {
                 self.parts(expr, elements).and_then(|elements| self.literal(elements))?
             }
@@ -93,10 +109,11 @@ impl Lowering<'_> {
         })
     }
 
-    fn global(&mut self, global: Global) -> Value {
+    fn global(&mut self, global: Global) -> Flow<Value> {
         let board = &self.setup.board;
-        match global {
+        Ok(match global {
             Global::Pieces => Value::Pieces,
+            Global::Cells if self.setup.terrain.is_blank() => self.bare_cells()?.into(),
             Global::Cells => {
                 Value::List(List::Tiles(KindSet::MAX, self.store.get(Key::TILES).clone().into()))
             }
@@ -107,7 +124,16 @@ impl Lowering<'_> {
             Global::Cost => self.read(Key::COST),
             Global::Label => self.read(Key::LABEL),
             Global::MoreInput => Value::Bool(self.has_more_input().into()),
-        }
+        })
+    }
+
+    /// `cells` in a constant or a `judge`, where there are no tiles to go by.
+    fn bare_cells(&mut self) -> Flow<Items> {
+        let ((rows, cols), board) = (self.size(), &self.setup.board);
+        self.limit_list((rows * cols) as usize)?;
+        let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| board.cell(row, col)));
+        let cells = cells.map(|cell| Item::new((cell != board.outside()).into(), Value::Cell(cell.into())));
+        Ok(Items::new(cells.collect(), Repeats::Distinct))
     }
 
     fn param(&mut self, param: ParamId) -> Flow<Value> {
@@ -129,7 +155,7 @@ impl Lowering<'_> {
     fn conditional(&mut self, condition: &Expr, arms: [&Expr; 2]) -> Flow<Value> {
         let condition = self.condition(condition)?;
         let cases = [condition, self.graph.not(condition)];
-        let arms = self.switch(&cases, |this, case| this.expr(arms[case]))?;
+        let arms = self.switch(&cases, |this, case| this.joined_operand(arms[case]))?;
         self.choose(arms)
     }
 

@@ -3,7 +3,7 @@
 use crate::ir::{Binary, Val};
 use crate::lower::value::{Dir, List, Value};
 use crate::lower::{Flow, Lowering};
-use crate::program::{Expr, Operator};
+use crate::program::{Expr, ExprKind, Operator};
 
 impl Lowering<'_> {
     pub(super) fn binary(&mut self, whole: &Expr, operator: Operator, a: &Expr, b: &Expr) -> Flow<Value> {
@@ -16,6 +16,15 @@ impl Lowering<'_> {
             let b = self.when(goes_on, |this| this.condition(b))?;
             return Ok(Value::Bool(self.graph.or(a, b.unwrap_or(a))));
         }
+        if operator == Operator::On {
+            let thing = self.expr(a).and_then(|thing| self.single(thing))?;
+            return self.is_on_any(&thing, b).map(Value::Bool);
+        }
+        if operator == Operator::Union {
+            let (a, b) = (self.joined_operand(a)?, self.joined_operand(b)?);
+            self.span = whole.span;
+            return self.union(&a, &b);
+        }
         let (a, b) = (self.expr(a)?, self.part(whole, b)?);
         Ok(match operator {
             Operator::Equal => Value::Bool(self.equal(a, b)?),
@@ -24,17 +33,26 @@ impl Lowering<'_> {
             Operator::LessOrEqual => self.compare(Binary::Le, a, b)?,
             Operator::Greater => self.compare(Binary::Lt, b, a)?,
             Operator::GreaterOrEqual => self.compare(Binary::Le, b, a)?,
-            Operator::On => Value::Bool(self.is_on(a, &b)?),
             Operator::Is => Value::Bool(self.is_of_kind(a, &b)?),
             Operator::At => self.pieces_at(&a, b)?.into(),
-            Operator::Union => self.union(&a, &b)?,
             Operator::Range => Value::List(List::Range(self.as_int(a)?, self.as_int(b)?)),
             Operator::Add => self.added(a, b)?,
             Operator::Subtract => self.subtracted(a, b)?,
             Operator::Multiply => self.multiplied(a, b)?,
             Operator::Divide | Operator::Remainder => self.divided(operator, a, b)?,
-            Operator::And | Operator::Or => unreachable!("these skip their second operand"),
+            Operator::And | Operator::Or | Operator::On | Operator::Union => {
+                unreachable!("these evaluate their own operands")
+            }
         })
+    }
+
+    /// Asks of each side of a union, so that a piece is not on itself in `p on box | wall`.
+    fn is_on_any(&mut self, thing: &Value, target: &Expr) -> Flow<Val> {
+        if let ExprKind::Binary(Operator::Union, a, b) = &target.kind {
+            let (a, b) = (self.is_on_any(thing, a)?, self.is_on_any(thing, b)?);
+            return Ok(self.graph.or(a, b));
+        }
+        self.expr(target).and_then(|target| self.is_on(thing.clone(), &target))
     }
 
     fn compare(&mut self, op: Binary, a: Value, b: Value) -> Flow<Value> {

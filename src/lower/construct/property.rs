@@ -2,6 +2,7 @@
 
 use crate::ir::{Binary, FALSE, Range, TRUE, Val};
 use crate::lower::control::Key;
+use crate::lower::draw::Unset;
 use crate::lower::grid::SlotId;
 use crate::lower::state::Fact;
 use crate::lower::value::{Choice, Item, Items, Repeats, Value};
@@ -81,6 +82,7 @@ impl<'a> Lowering<'a> {
     fn read_field(&mut self, piece: &Choice<SlotId>, field: FieldId) -> Flow<Value> {
         let values = self.for_each_kind(piece, |this, kind, piece| {
             let (place, attribute) = this.attribute(kind, field)?;
+            this.must_be_set(Unset::Field(kind, place))?;
             let code = this.of_piece(piece, |this, slot| this.read_scalar(this.slots[slot].attribute(place)));
             this.decode(&attribute.codec, code)
         })?;

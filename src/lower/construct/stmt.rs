@@ -12,11 +12,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn statements(&mut self, block: &[Stmt]) -> Flow<()> {
-        block.iter().try_for_each(|stmt| match &stmt.kind {
-            // A variable must outlive the branch that a `break` puts around each statement.
-            StmtKind::Var(local, value) => self.declare(*local, value),
-            _ => self.unless_broken(|this| this.statement(stmt)),
-        })
+        for (place, stmt) in block.iter().enumerate() {
+            if self.flag(Key::BROKE) != FALSE {
+                return self.unless_broken(|this| this.block(&block[place..]));
+            }
+            self.statement(stmt)?;
+        }
+        Ok(())
     }
 
     pub fn bind(&mut self, local: LocalId, value: Value) {
@@ -24,14 +26,6 @@ impl Lowering<'_> {
             self.frame.resize(local + 1, Value::Nothing);
         }
         self.frame[local] = value;
-    }
-
-    fn declare(&mut self, local: LocalId, value: &Expr) -> Flow<()> {
-        let goes_on = self.graph.not(self.flag(Key::BROKE));
-        let value = self.when(goes_on, |this| this.expr(value).and_then(|value| this.snapshot(value)))?;
-        let key = self.store.add_local(value.unwrap_or_default());
-        self.bind(local, Value::Variable(key));
-        Ok(())
     }
 
     fn statement(&mut self, stmt: &Stmt) -> Flow<()> {
@@ -47,9 +41,14 @@ impl Lowering<'_> {
                 self.bind(*local, value);
                 Ok(())
             }
-            StmtKind::Var(local, value) => self.declare(*local, value),
+            StmtKind::Var(local, value) => {
+                let value = self.expr(value).and_then(|value| self.snapshot(value))?;
+                let key = self.store.add_local(value);
+                self.bind(*local, Value::Variable(key));
+                Ok(())
+            }
             StmtKind::Assign(target, value) => {
-                let value = self.expr(value)?;
+                let value = self.joined_operand(value)?;
                 self.assign(stmt, target, value)
             }
             StmtKind::Remove(piece) => {

@@ -154,6 +154,10 @@ impl Lowering<'_> {
     /// Runs `body` unless a `break` is on its way out.
     pub fn unless_broken(&mut self, body: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
         let goes_on = self.graph.not(self.flag(Key::BROKE));
+        let body = |this: &mut Self| {
+            this.clear_break();
+            body(this)
+        };
         self.when(goes_on, body).map(drop)
     }
 

@@ -4,15 +4,19 @@
 //! is then carried round the loop, and the pass is lowered again, until the guess holds.
 
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use super::loops::{Endless, Pass};
 use super::store::Key;
 use crate::ir::{FALSE, Graph, LoopId, Range, TRUE, Val};
-use crate::lower::value::{Items, List, Value};
+use crate::lower::value::{Item, Items, List, Value};
 use crate::lower::{Flow, Lowering, limits};
 
 /// Enough for a list that grows by one element in each to reach its limit.
 const MOST_GUESSES: usize = 4 * limits::GROWING_LIST;
+
+/// A list with more keys than this gets its ranks as the only ones.
+const MOST_KEYS: usize = 8;
 
 /// Each variable that changes. Those of its numbers that vary in the loop stand for any in their range.
 type Guess = BTreeMap<Key, Value>;
@@ -66,8 +70,10 @@ impl<'a> Lowering<'a> {
         for (&key, guessed) in guess {
             let first = self.read(key);
             let start = self.zip(guessed, &first, &mut |graph, guessed, first| {
-                if !graph.varies_in_loop(guessed) {
-                    return guessed;
+                // An item that the first list lacks is filled in from the guess, whose phis are another trial's.
+                let first = if graph.varies_in_loop(first) { graph.range(guessed).lo.into() } else { first };
+                if guessed == first {
+                    return first;
                 }
                 let phi = graph.phi(id, first, graph.range(guessed).hull(graph.range(first)));
                 firsts.insert(phi, first);
@@ -101,20 +107,23 @@ impl<'a> Lowering<'a> {
                 holds = false;
                 graph.phi(id, start, widen(graph.range(start).hull(graph.range(end)), cells))
             })?;
-            // Text loses its alternatives, rather than gain one in every pass.
-            let is_lost = matches!((&start, &widened), (Value::Text(Some(_)), Value::Text(None)));
-            holds &= !is_lost;
+            holds &= has_same_form(&start, &widened);
             better.insert(key, widened);
         }
         trial.better = (!holds).then_some(better);
         Ok(trial)
     }
 
-    /// Keeps a list that may gain an element in every pass to a fixed number of items.
+    /// Keeps a list that may gain an element or a key in every pass to a fixed number of both.
     fn limit_growth(&mut self, key: Key) -> Flow<()> {
         let most = limits::GROWING_LIST;
         let Value::List(List::Items(items)) = self.store.get(key).clone() else { return Ok(()) };
         if items.all.len() <= most || items.has_identity() {
+            if items.all.iter().any(|item| item.keys.len() > MOST_KEYS) {
+                let ranked = items.all.iter().zip(self.ranks(&items)?);
+                let ranked = ranked.map(|(item, rank)| Item { keys: vec![rank], ..item.clone() });
+                self.store.set(key, Items::new(ranked.collect(), items.repeats).into());
+            }
             return Ok(());
         }
         let count = self.count_items(&items);
@@ -154,6 +163,19 @@ impl<'a> Lowering<'a> {
     }
 }
 
+/// Whether what is known of a value besides its numbers has stayed the same.
+fn has_same_form(start: &Value, widened: &Value) -> bool {
+    match (start, widened) {
+        // Text loses its alternatives, rather than gain one in every pass.
+        (Value::Text(Some(_)), Value::Text(None)) => false,
+        (Value::List(List::Items(a)), Value::List(List::Items(b))) | (Value::Body(a), Value::Body(b)) => {
+            a.repeats == b.repeats
+        }
+        (Value::List(a), Value::List(b)) => discriminant(a) == discriminant(b),
+        _ => discriminant(start) == discriminant(widened),
+    }
+}
+
 /// Whether the next pass would start as the last one did whose number is a power of two.
 fn repeats(graph: &mut Graph, id: LoopId, passes: Val, state: &[[Val; 3]]) -> Val {
     let before = graph.sub(passes, 1);
@@ -171,6 +193,7 @@ fn repeats(graph: &mut Graph, id: LoopId, passes: Val, state: &[[Val; 3]]) -> Va
 
 /// The least of a few usual ranges that holds `range`, so that guesses settle soon.
 fn widen(range: Range, cells: i64) -> Range {
-    let usual = [Range::BOOL, Range::new(-1, 1), Range::new(0, cells), Range::I32, Range::NATURAL];
+    let (on_board, across) = (Range::new(0, cells), Range::new(-cells, cells));
+    let usual = [Range::BOOL, Range::new(-1, 1), on_board, across, Range::I32, Range::NATURAL];
     usual.into_iter().find(|usual| usual.covers(range)).unwrap_or(Range::ANY)
 }

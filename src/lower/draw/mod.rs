@@ -1,9 +1,12 @@
 //! Turns a level's glyphs and its program's constants into a [`Setup`] and a first position.
 
 mod declarations;
+mod first_values;
 mod maps;
 
 use std::sync::Arc;
+
+pub use first_values::Unset;
 
 use super::value::Value;
 use super::world::{Board, Changes, Piece, Position, Setup, Status, Terrain, TileId, UNIT};
@@ -50,10 +53,7 @@ pub fn draw(
     pieces.iter_mut().enumerate().for_each(|(id, piece)| piece.id = id);
     let vars = setup.vars.iter().map(|var| var.word_bits().map(|_| 0).collect()).collect();
     let mut position = Position { pieces, vars, changes: Changes::new().into(), status: Status::Playing };
-    set_fields(&mut setup, &mut position)?;
-    if !program.vars.is_empty() {
-        position = outside_moves(Lowering::at_position(&setup, &position).set_vars())?;
-    }
+    first_values::set(&mut setup, &mut position)?;
     Ok((setup, position))
 }
 
@@ -75,29 +75,6 @@ fn check_counts(setup: &Setup, pieces: &[Piece]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Gives every piece's fields their first values, which may depend on the level.
-fn set_fields(setup: &mut Setup, position: &mut Position) -> Result<(), Diagnostic> {
-    let program = setup.program.clone();
-    for (id, kind) in program.kinds.iter().enumerate() {
-        let first = usize::from(kind.glyph_field.is_some());
-        for (field, place) in kind.fields.iter().zip(first..) {
-            let mut lowering = Lowering::at_position(setup, position);
-            let (codec, name) = (&setup.kinds[id].attributes[place].codec, &program.field_names[field.id]);
-            let code = outside_moves(
-                lowering.expr(&field.initial).and_then(|value| lowering.encode(codec, value, name)),
-            )?;
-            let code = lowering.constant(code);
-            setup.kinds[id].attributes[place].initial = code;
-            position
-                .pieces
-                .iter_mut()
-                .filter(|piece| piece.kind == id)
-                .for_each(|piece| piece.attributes[place] = code);
-        }
-    }
-    Ok(())
-}
-
 impl Lowering<'_> {
     /// Gives its cell and its variant.
     fn locate(&mut self, addition: &Addition) -> Flow<(i64, usize)> {
@@ -110,13 +87,5 @@ impl Lowering<'_> {
         }
         let variant = self.variant(kind, addition.value.clone())?;
         Ok((cell, self.constant(variant) as usize))
-    }
-
-    fn set_vars(&mut self) -> Flow<Position> {
-        for (id, var) in self.program.vars.iter().enumerate() {
-            let value = self.expr(&var.initial)?;
-            self.write_var(id, value)?;
-        }
-        Ok(self.position(Status::Playing))
     }
 }

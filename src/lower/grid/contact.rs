@@ -33,32 +33,38 @@ impl Lowering<'_> {
     }
 
     pub fn shifted(&mut self, value: Value, by: Dir) -> Flow<Value> {
-        match self.single(value)? {
-            Value::Cell(cell) => Ok(Value::Cell(self.shift(cell, by))),
-            Value::Piece(piece) if piece.iter().all(|&(_, slot)| self.slots[slot].shape == UNIT) => {
-                let at = self.of_piece(&piece, Self::slot_at);
-                let first = self.shift(at, by);
-                let (same, present) = (self.graph.eq(first, at), self.graph.ne(at, self.outside()));
-                // Once it has left its own cell, it is a cell like any other.
-                let stays = match by.constant() {
-                    Some(offset) if offset != (0, 0) && !self.program.wraps => FALSE,
-                    _ => self.graph.and(same, present),
-                };
-                if stays == FALSE {
-                    return Ok(Value::Cell(first));
-                }
-                let owners = Items::new(vec![Item::new(stays, Value::Piece(piece))], Repeats::AtMostOne);
-                Ok(Value::Shifted(Shifted { first, cells: self.items(&Value::Cell(first))?, owners }.into()))
-            }
-            other => {
-                let Shifted { first, cells, owners } = self.footprint(other)?;
-                let cells = cells.all.iter().map(|item| {
-                    Item::new(item.present, Value::Cell(self.shift(item.value.scalar().unwrap_or(FALSE), by)))
-                });
-                let cells = Items::new(cells.collect(), Repeats::Any);
-                Ok(Value::Shifted(Shifted { first: self.shift(first, by), cells, owners }.into()))
-            }
+        let value = match self.single(value)? {
+            Value::Cell(cell) => return Ok(Value::Cell(self.shift(cell, by))),
+            other => other,
+        };
+        let Value::Piece(piece) = &value else {
+            return self.footprint(value).map(|footprint| self.shifted_footprint(footprint, by));
+        };
+        // Once a piece of one cell has left that, it is a cell like any other.
+        let at = self.of_piece(piece, Self::slot_at);
+        let first = self.shift(at, by);
+        let must_leave = by.constant().is_some_and(|offset| offset != (0, 0) && !self.program.wraps);
+        let stays = if must_leave { FALSE } else { self.graph.eq(first, at) };
+        let is_large = self.of_piece(piece, |this, slot| (this.slots[slot].shape != UNIT).into());
+        let is_itself = self.graph.or(is_large, stays);
+        if is_itself == FALSE {
+            return Ok(Value::Cell(first));
         }
+        let owners = Items::new(vec![Item::new(is_itself, value.clone())], Repeats::AtMostOne);
+        if is_large == FALSE {
+            return Ok(Value::Shifted(
+                Shifted { first, cells: self.items(&Value::Cell(first))?, owners }.into(),
+            ));
+        }
+        self.footprint(value).map(|footprint| self.shifted_footprint(Shifted { owners, ..footprint }, by))
+    }
+
+    fn shifted_footprint(&mut self, Shifted { first, cells, owners }: Shifted, by: Dir) -> Value {
+        let cells = cells.all.iter().map(|item| {
+            Item::new(item.present, Value::Cell(self.shift(item.value.scalar().unwrap_or(FALSE), by)))
+        });
+        let cells = Items::new(cells.collect(), Repeats::Any);
+        Value::Shifted(Shifted { first: self.shift(first, by), cells, owners }.into())
     }
 
     /// Whether a shape that starts `at` covers a cell of the board.

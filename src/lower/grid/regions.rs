@@ -46,7 +46,7 @@ impl Lowering<'_> {
         self.work += cells as u64;
         let items = match self.list(list)? {
             List::Tiles(kinds, tiles) => self.cells_with(kinds, &tiles)?,
-            _ => self.items(list).and_then(|items| self.as_cells(&items.all))?,
+            _ => self.as_cell_list(list.clone()).and_then(|cells| self.items(&cells))?.all.to_vec(),
         };
         let mut open = vec![FALSE; cells];
         for item in items {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Dir, Value};
-use crate::ir::{Range, Val, low_bits};
+use crate::ir::{Range, TRUE, Val, low_bits};
 use crate::lower::control::Key;
+use crate::lower::draw::Unset;
 use crate::lower::world::{Codec, VarInfo};
 use crate::lower::{Flow, Lowering};
 use crate::program::VarId;
@@ -79,6 +80,7 @@ impl Lowering<'_> {
     }
 
     pub fn read_element(&mut self, var: VarId, index: Val) -> Flow<Value> {
+        self.must_be_set(Unset::Var(var))?;
         let info = self.var_info(var)?;
         let (word, offset) = self.element_place(&info, index)?;
         let words = self.read(Key::var(var));
@@ -132,7 +134,8 @@ impl Lowering<'_> {
         self.within(count, Range::only(length), |_, count| {
             format!("`{name}` has {length} elements, but this list has {count}")
         })?;
-        let sorted = self.sorted(&items)?;
+        let is_full = items.all.iter().all(|item| item.present == TRUE);
+        let sorted = if is_full { self.sorted(&items)? } else { self.packed(&items, length as usize)? };
         let mut elements = sorted.into_iter().zip(0..length);
         elements.try_for_each(|(item, index)| self.write_element(var, index.into(), item.value))
     }

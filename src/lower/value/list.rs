@@ -64,28 +64,12 @@ impl Lowering<'_> {
     }
 
     pub fn literal(&mut self, elements: Vec<Value>) -> Flow<Value> {
-        let mut items = Vec::with_capacity(elements.len());
-        let mut repeats = if elements.len() > 1 { Repeats::Any } else { Repeats::AtMostOne };
-        for element in elements {
-            match self.single(element)? {
-                Value::Body(pieces) => {
-                    repeats = repeats.max(pieces.repeats);
-                    items.extend(self.sorted(&pieces)?);
-                }
-                Value::Shifted(shifted) => items.push(Item::new(TRUE, Value::Cell(shifted.first))),
-                element => items.push(Item::new(TRUE, element)),
-            }
+        let mut elements = elements.into_iter().map(|one| self.single(one)).collect::<Flow<Vec<_>>>()?;
+        if elements.iter().any(|one| matches!(one, Value::Cell(_) | Value::Shifted(_) | Value::Body(_))) {
+            elements =
+                elements.into_iter().map(|one| self.as_cell(one).map(Value::Cell)).collect::<Flow<_>>()?;
         }
-        if items.iter().any(|item| matches!(item.value, Value::Cell(_))) {
-            items = self.as_cells(&items)?;
-        }
-        Ok(Items::new(items, repeats).into())
-    }
-
-    pub fn as_cells(&mut self, items: &[Item]) -> Flow<Vec<Item>> {
-        let cell =
-            |item: &Item| Ok(Item { value: Value::Cell(self.as_cell(item.value.clone())?), ..item.clone() });
-        items.iter().map(cell).collect()
+        Ok(Items::new(elements.into_iter().map(|one| Item::new(TRUE, one)).collect(), Repeats::Any).into())
     }
 
     pub fn count(&mut self, list: &Value) -> Flow<Val> {

@@ -126,6 +126,10 @@ impl Value {
         matches!(self, Self::List(_) | Self::Kind(_) | Self::Pieces)
     }
 
+    pub fn is_mover(&self) -> bool {
+        matches!(self, Self::Piece(_) | Self::Body(_))
+    }
+
     /// The words of a part of the state; none for any other value.
     pub fn words(&self) -> &[Val] {
         match self {

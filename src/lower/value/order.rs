@@ -11,7 +11,7 @@ pub(super) fn key(keys: &[Val], place: usize) -> Val {
 }
 
 /// The first keys that are not one and the same.
-fn first_difference(a: &[Val], b: &[Val]) -> Option<(Val, Val)> {
+pub(super) fn first_difference(a: &[Val], b: &[Val]) -> Option<(Val, Val)> {
     (0..a.len().max(b.len())).map(|place| (key(a, place), key(b, place))).find(|(a, b)| a != b)
 }
 

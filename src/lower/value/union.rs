@@ -48,7 +48,11 @@ impl Lowering<'_> {
     }
 
     pub fn union(&mut self, a: &Value, b: &Value) -> Flow<Value> {
-        let (a, b) = (self.list(a)?, self.list(b)?);
+        let mut side = |value: &Value| match value {
+            Value::Shifted(shifted) => Ok(List::Items(shifted.cells.clone())),
+            _ => self.list(value),
+        };
+        let (a, b) = (side(a)?, side(b)?);
         if let (List::Tiles(kinds_a, tiles), List::Tiles(kinds_b, other)) = (&a, &b)
             && self.differs(tiles, other)? == FALSE
         {
@@ -59,8 +63,8 @@ impl Lowering<'_> {
         self.limit_list(both.len())?;
         let items = if both.iter().all(|item| matches!(item.value, Value::Piece(_))) {
             return Ok(self.in_reading_order(&both).into());
-        } else if both.iter().any(|item| matches!(item.value, Value::Cell(_) | Value::Shifted(_))) {
-            let mut cells = self.as_cells(&both)?;
+        } else if both.iter().any(|item| matches!(item.value, Value::Cell(_))) {
+            let mut cells = both;
             cells.iter_mut().for_each(|item| item.keys = item.value.scalar().into_iter().collect());
             self.without_repeats(cells, true)?
         } else {
@@ -68,6 +72,16 @@ impl Lowering<'_> {
             self.without_repeats(in_order, false)?
         };
         Ok(Items::new(items, Repeats::Distinct).into())
+    }
+
+    /// Pieces as all the cells that they cover, in reading order. Anything else stays as it is.
+    pub fn as_cell_list(&mut self, value: Value) -> Flow<Value> {
+        let List::Items(items) = self.list(&value)? else { return Ok(value) };
+        if !items.all.iter().any(|item| matches!(item.value, Value::Piece(_))) {
+            return Ok(value);
+        }
+        let cells = self.footprint(Value::Body(items))?.cells;
+        self.union(&cells.into(), &Items::default().into())
     }
 
     /// Keeps the first of equal elements. If `keyed`, any one of them will do.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::order::key;
+use super::order::{first_difference, key};
 use super::{Choice, Dir, Item, Items, List, Repeats, Shifted, Value};
 use crate::ir::{FALSE, Graph, TRUE, Val};
 use crate::lower::{Flow, Lowering};
@@ -29,8 +29,15 @@ impl Lowering<'_> {
     }
 
     pub fn differs(&mut self, a: &Value, b: &Value) -> Flow<Val> {
-        if let (Value::Changes(a), Value::Changes(b)) = (a, b) {
-            return Ok((a != b).into());
+        match (a, b) {
+            (Value::Changes(a), Value::Changes(b)) => return Ok((a != b).into()),
+            (Value::List(List::Range(..)), Value::List(List::Range(..))) => {}
+            (Value::List(List::Tiles(kinds, _)), Value::List(List::Tiles(other, _)))
+                if kinds == other && self.layout.is_some() => {}
+            (Value::List(_) | Value::Body(_), Value::List(_) | Value::Body(_)) => {
+                return self.lists_differ(a, b);
+            }
+            _ => {}
         }
         let mut differences = Vec::new();
         self.zip(a, b, &mut |graph, a, b| {
@@ -38,6 +45,18 @@ impl Lowering<'_> {
             a
         })?;
         Ok(self.graph.any(&differences))
+    }
+
+    /// Equal lists may have different items and keys, so those are compared only where that is exact.
+    fn lists_differ(&mut self, a: &Value, b: &Value) -> Flow<Val> {
+        let (a, b) = (self.items(a)?, self.items(b)?);
+        let (pairs, has_identity) = self.paired(&a, &b);
+        if has_identity && pairs.iter().all(|(a, b)| first_difference(&a.keys, &b.keys).is_none()) {
+            let differences: Vec<_> =
+                pairs.iter().map(|(a, b)| self.graph.ne(a.present, b.present)).collect();
+            return Ok(self.graph.any(&differences));
+        }
+        self.equal(a.into(), b.into()).map(|equal| self.graph.not(equal))
     }
 
     /// A value with the structure of both, each of whose numbers is `join` of theirs.
@@ -93,20 +112,35 @@ impl Lowering<'_> {
         }))
     }
 
-    fn zip_items(&mut self, a: &Items, b: &Items, join: Join) -> Flow<Items> {
-        let repeats = a.repeats.max(b.repeats);
+    /// The items of both lists, in pairs; and whether each pair is one piece or cell.
+    fn paired(&mut self, a: &Items, b: &Items) -> (Vec<(Item, Item)>, bool) {
         let all = |test: fn(&Value) -> bool| a.all.iter().chain(b.all.iter()).all(|item| test(&item.value));
         let is_long = a.all.len().max(b.all.len()) > SHORT_LIST;
-        let has_identity = all(|value| matches!(value, Value::Piece(_)))
-            || is_long && all(|value| matches!(value, Value::Cell(_)));
-        let [mut a, mut b] = [a, b].map(|items| match repeats != Repeats::Any && has_identity {
+        let has_identity = a.repeats.max(b.repeats) != Repeats::Any
+            && (all(|value| matches!(value, Value::Piece(_)))
+                || is_long && all(|value| matches!(value, Value::Cell(_))));
+        let [mut left, mut right] = [a, b].map(|items| match has_identity {
             true => self.by_identity(items),
             false => (0..).zip(items.all.iter().cloned()).collect(),
         });
-        pad(&mut a, &b);
-        pad(&mut b, &a);
-        let mut items = Vec::with_capacity(a.len());
-        for (a, b) in a.values().zip(b.values()) {
+        pad(&mut left, &right);
+        pad(&mut right, &left);
+        let pairs = left.into_values().zip(right.into_values()).map(|(mut left, mut right)| {
+            // One element has no order, so it may as well have the other list's keys.
+            if a.repeats == Repeats::AtMostOne {
+                left.keys.clone_from(&right.keys);
+            } else if b.repeats == Repeats::AtMostOne {
+                right.keys.clone_from(&left.keys);
+            }
+            (left, right)
+        });
+        (pairs.collect(), has_identity)
+    }
+
+    fn zip_items(&mut self, a: &Items, b: &Items, join: Join) -> Flow<Items> {
+        let (repeats, (pairs, _)) = (a.repeats.max(b.repeats), self.paired(a, b));
+        let mut items = Vec::with_capacity(pairs.len());
+        for (a, b) in pairs {
             let keys = (0..a.keys.len().max(b.keys.len()))
                 .map(|place| join(&mut self.graph, key(&a.keys, place), key(&b.keys, place)))
                 .collect();
@@ -118,31 +152,29 @@ impl Lowering<'_> {
     }
 
     /// The same distinct pieces or cells, as one item for each slot or cell that may be among them.
+    /// Items that are so already stay as they are, or a loop's lists would never settle.
     fn by_identity(&mut self, items: &Items) -> BTreeMap<i64, Item> {
+        let identities: Vec<_> = items.all.iter().map(|item| self.identities(&item.value)).collect();
+        let is_ascending = identities.iter().flatten().is_sorted_by(|a, b| a.1 < b.1);
+        let is_own_key = |item: &Item| item.value.scalar().is_some_and(|cell| item.keys == [cell]);
+        let needs_no_keys = items.repeats == Repeats::AtMostOne || items.all.iter().all(is_own_key);
+        let width = items.all.iter().map(|item| item.keys.len()).max().unwrap_or(0);
         let mut by_identity = BTreeMap::<i64, Item>::new();
-        let mut is_ascending = items.is_in_order();
-        for (item, place) in items.all.iter().zip(0i64..) {
-            let highest = by_identity.last_key_value().map(|(identity, _)| *identity);
-            for (when, identity, value) in self.identities(&item.value) {
-                is_ascending &= highest < Some(identity);
-                let is_own_key = item.keys.len() == 1 && Some(item.keys[0]) == item.value.scalar();
-                let mut keys = if is_own_key { vec![Val::Const(identity)] } else { item.keys.clone() };
-                keys.push(if is_own_key { FALSE } else { place.into() });
+        for ((item, identities), place) in items.all.iter().zip(identities).zip(0..) {
+            let mut keys = if needs_no_keys { Vec::new() } else { item.keys.clone() };
+            if !needs_no_keys && !is_ascending {
+                keys.resize(width, FALSE);
+                keys.push(Val::Const(place));
+            }
+            for (when, identity, value) in identities {
                 let present = self.graph.and(item.present, when);
-                let entry = by_identity.entry(identity).or_insert_with(|| Item {
-                    present: FALSE,
-                    value,
-                    keys: keys.clone(),
-                });
-                entry.keys = (0..keys.len().max(entry.keys.len()))
-                    .map(|place| self.graph.select(present, key(&keys, place), key(&entry.keys, place)))
-                    .collect();
+                let first = || Item { present: FALSE, value, keys: keys.clone() };
+                let entry = by_identity.entry(identity).or_insert_with(first);
+                for (held, &key) in entry.keys.iter_mut().zip(&keys) {
+                    *held = self.graph.select(present, key, *held);
+                }
                 entry.present = self.graph.or(entry.present, present);
             }
-        }
-        let is_by_cell = by_identity.iter().all(|(&cell, item)| item.keys == [Val::Const(cell), FALSE]);
-        if is_ascending || is_by_cell || items.repeats == Repeats::AtMostOne {
-            by_identity.values_mut().for_each(|item| item.keys.clear());
         }
         by_identity
     }

@@ -32,6 +32,11 @@ impl Terrain {
         Self::new(tiles.into_iter().map(rename).collect())
     }
 
+    /// Whether the level's map is yet to be read.
+    pub fn is_blank(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
     pub fn tile(&self, cell: i64) -> TileId {
         self.tiles.get(cell as usize).copied().unwrap_or(NO_TILE)
     }
