@@ -6,6 +6,8 @@ mod judge;
 mod replay;
 mod report;
 mod solve;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

@@ -1,0 +1,119 @@
+//! The plain rules, the compiled ones on each back end, and the solver all agree.
+//!
+//! `PUZZLEC_SEEDS=1000..50000` tries other random puzzles, and `PUZZLEC_GAMES=folder` other games.
+
+mod agreement;
+pub mod random;
+pub mod survey;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use self::agreement::Build;
+use self::survey::Survey;
+use super::{Instance, Watch};
+use crate::exec::Backend;
+use crate::lower::Purpose;
+use crate::{NoFiles, Puzzle, bundled};
+
+/// A file, by its path in the repository.
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+/// Every build runs on the interpreter. Cranelift is slower to start, so `turn` picks one for it.
+fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<(), String> {
+    let rule = instance.setup.program.functions.iter().position(|rule| rule.name == "extra");
+    let watches = rule.into_iter().flat_map(|rule| [Watch::With(rule), Watch::Without(rule)]);
+    let mut builds = Vec::new();
+    for purpose in [Purpose::Solve(None), Purpose::Explore] {
+        builds.extend([false, true].map(|optimises| (purpose, optimises, Backend::Interpreter)));
+    }
+    builds.push((builds[turn % 4].0, builds[turn % 4].1, Backend::Native));
+    builds.extend(watches.map(|watch| (Purpose::Solve(Some(watch)), true, Backend::Interpreter)));
+    for (purpose, optimises, backend) in builds {
+        agreement::successors(instance, survey, Build { purpose, optimises, backend })?;
+    }
+    agreement::answers(instance, survey)
+}
+
+/// What a random puzzle turned out to be like.
+#[derive(Default)]
+struct Character {
+    is_large: bool,
+    takes_moves: bool,
+    is_unsolvable: bool,
+    faults: bool,
+    failed: bool,
+}
+
+fn try_seed(seed: u64) -> Character {
+    let (puzzle, level) = random::puzzle(seed);
+    let Ok(instance) = Instance::new(&puzzle, &level) else { return Character::default() };
+    let survey = Survey::of(&instance, 200);
+    let checked = check(&instance, &survey, seed as usize);
+    Character {
+        is_large: survey.visits.len() >= 10,
+        takes_moves: survey.answer.flatten().is_some_and(|cost| cost > 0),
+        is_unsolvable: survey.answer == Some(None),
+        faults: survey.faults(),
+        failed: checked
+            .inspect_err(|what| println!("seed {seed}: {what}\n{}", random::source(seed)))
+            .is_err(),
+    }
+}
+
+#[test]
+fn random_puzzles_mean_the_same_however_they_are_run() {
+    let seeds = std::env::var("PUZZLEC_SEEDS").unwrap_or("0..150".to_owned());
+    let (first, end) = seeds.split_once("..").expect("PUZZLEC_SEEDS is FIRST..END");
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let tried = seeds.into_par_iter().map(|seed| {
+        std::panic::catch_unwind(|| try_seed(seed)).unwrap_or_else(|_| {
+            println!("seed {seed}: panics\n{}", random::source(seed));
+            Character { failed: true, ..Character::default() }
+        })
+    });
+    let all: Vec<_> = tried.collect();
+    let percent = |has: fn(&Character) -> bool| 100 * all.iter().filter(|one| has(one)).count() / all.len();
+    let shares = [
+        ("have ten positions or more", percent(|one| one.is_large), 55),
+        ("take moves to solve", percent(|one| one.takes_moves), 30),
+        ("are unsolvable", percent(|one| one.is_unsolvable), 10),
+        ("have a rule error", percent(|one| one.faults), 3),
+        ("have none", percent(|one| !one.faults), 70),
+    ];
+    shares.iter().for_each(|(what, share, _)| println!("{share}% {what}"));
+    assert_eq!(all.iter().filter(|one| one.failed).count(), 0, "these puzzles are printed above");
+    assert!(all.len() < 100 || shares.iter().all(|(_, share, least)| share >= least), "they test too little");
+}
+
+#[test]
+fn so_do_the_bundled_games() {
+    bundled::GAMES.par_iter().for_each(|(name, _)| {
+        let puzzle = Puzzle::bundled(name).unwrap();
+        let pack = puzzle.read_pack(name, read(format!("tests/cases/{name}.txt"))).unwrap();
+        for (turn, entry) in pack.iter().step_by(7).enumerate() {
+            let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
+            check(&instance, &Survey::of(&instance, 60), turn)
+                .unwrap_or_else(|what| panic!("{name}, level {}: {what}", 7 * turn + 1));
+        }
+    });
+}
+
+#[test]
+fn so_do_the_games_that_use_the_rest_of_the_language() {
+    let folder = std::env::var("PUZZLEC_GAMES").unwrap_or("tests/games".to_owned());
+    let files = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    paths.par_iter().for_each(|path| {
+        let name = path.display().to_string();
+        let puzzle = Puzzle::load(&name, &read(path), &NoFiles).unwrap();
+        for (turn, entry) in puzzle.levels().iter().enumerate() {
+            let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
+            check(&instance, &Survey::of(&instance, 200), turn)
+                .unwrap_or_else(|what| panic!("{name}, level {}: {what}", turn + 1));
+        }
+    });
+}
