@@ -12,7 +12,7 @@ pub struct Findings {
     list: Vec<Diagnostic>,
     /// Code with a syntax error, about which nothing more is said.
     broken: Vec<Span>,
-    /// A file is missing, so any name might have been declared.
+    /// A file is missing or a limit was passed, so any name might have been declared.
     incomplete: bool,
 }
 
@@ -41,6 +41,12 @@ impl Findings {
 
     pub fn reject(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.report(self.error(span, message).help(help));
+    }
+
+    /// After this, no name is called unknown and no types are checked.
+    pub fn report_limit(&mut self, span: Span, limit: String) {
+        self.report(self.error(span, format!("this goes past the limit of {limit}")));
+        self.incomplete = true;
     }
 
     /// Something at `span` that may not be repeated, and first stands at `first`.

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::tree::{Name, Quoted};
-use super::{MAX_CHAIN, Pair, Rule, mistakes, run_grammar};
+use super::{MAX_CHAIN, MAX_DECLARATION_SIZE, Pair, Rule, mistakes, run_grammar};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Place, SourceFile, Span};
 
@@ -23,6 +23,16 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    /// For the first declaration at or after `offset`.
+    pub fn for_next(file: &'a Arc<SourceFile>, index: u32, offset: usize) -> Self {
+        let trivia = run_grammar(Rule::trivia, &file.text[offset..]).map_or(0, |pair| pair.as_span().end());
+        Self::new(file, index, offset + trivia)
+    }
+
+    pub fn run_item(&self) -> Option<Pair<'a>> {
+        self.run(Rule::item, &self.file.text[self.offset..])
+    }
+
     pub fn new(file: &'a Arc<SourceFile>, index: u32, offset: usize) -> Self {
         Self {
             file,
@@ -35,21 +45,22 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Parses `text`, and notes what the grammar found missing.
+    /// Parses the start of `text`, and notes what the grammar found missing.
     pub fn run<'t>(&self, rule: Rule, text: &'t str) -> Option<Pair<'t>> {
-        // The grammar accepts any text, so only pest's own guard on the stack can refuse it.
-        let Some(pair) = run_grammar(rule, text) else {
-            let here = Place { file: self.file.clone(), range: self.offset..self.offset };
-            self.report(Diagnostic::error("there is too little stack to read this").at(here, ""));
-            return None;
+        let path = match parse_within_limit(rule, text) {
+            Ok(path) => path,
+            Err(message) => {
+                let here = Place { file: self.file.clone(), range: self.offset..self.offset };
+                self.report(Diagnostic::error(message).at(here, ""));
+                return None;
+            }
         };
-        let mut path = vec![pair.clone()];
-        if find_missing(&mut path) {
-            self.stopped_at.set(path.last().map(|missing| self.offset + missing.as_span().start()));
-            self.lacking.set(path.last().map(|missing| (missing.as_rule(), mistakes::construct(&path))));
+        if let [_, .., missing] = &path[..] {
+            self.stopped_at.set(Some(self.offset + missing.as_span().start()));
+            self.lacking.set(Some((missing.as_rule(), mistakes::construct(&path))));
             self.report(mistakes::explain(self, &path));
         }
-        Some(pair)
+        path.into_iter().next()
     }
 
     pub fn report(&self, mistake: Diagnostic) {
@@ -169,6 +180,30 @@ pub fn literal_text<'t>(part: &Pair<'t>) -> Option<&'t str> {
         Rule::plain | Rule::brace => Some(part.as_str()),
         Rule::escape => Some(&part.as_str()[1..]),
         _ => None,
+    }
+}
+
+/// The root of the parse, then the pairs down to the first missing part if there is one. The grammar is
+/// shown no more than a declaration may hold, so that a huge one costs nothing to refuse.
+fn parse_within_limit(rule: Rule, text: &str) -> Result<Vec<Pair<'_>>, String> {
+    /// A word that the limit cuts in two looks like a mistake just before it.
+    const LONGEST_KEYWORD: usize = 16;
+    let parse = |text| {
+        // The grammar accepts any text, so only pest's own guard on the stack can refuse it.
+        let mut path = vec![run_grammar(rule, text).ok_or("there is too little stack to read this")?];
+        find_missing(&mut path);
+        Ok(path)
+    };
+    let shown = &text[..text.floor_char_boundary(MAX_DECLARATION_SIZE)];
+    let path: Vec<Pair> = parse(shown)?;
+    let reached =
+        if let [_, .., missing] = &path[..] { missing.as_span().start() } else { path[0].as_span().end() };
+    if shown.len() == text.len() || reached + LONGEST_KEYWORD < shown.len() {
+        Ok(path)
+    } else if path[0].clone().into_inner().flatten().any(|pair| pair.as_rule() == Rule::map) {
+        parse(text)
+    } else {
+        Err(format!("this declaration is longer than the limit of {} KB", MAX_DECLARATION_SIZE >> 10))
     }
 }
 

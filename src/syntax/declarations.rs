@@ -5,8 +5,7 @@ use super::tree::{
     Block, Claim, Declaration, DeclarationKind, Expr, ExprKind, Field, Function, GlyphRun, Kind, KindOption,
     Level, Move, Name, Party, Setting, Stmt, StmtKind,
 };
-use super::{MAX_DECLARATION_SIZE, Pair, Rule};
-use crate::diagnostic::Diagnostic;
+use super::{Pair, Rule};
 use crate::source::Span;
 
 impl Builder<'_> {
@@ -15,21 +14,9 @@ impl Builder<'_> {
         let whole = item.clone().into_inner().next()?;
         let overrides = whole.as_rule() == Rule::replacement;
         let pair = if overrides { whole.clone().into_inner().nth(1)? } else { whole.clone() };
-        self.check_size(&pair)?;
         let kind = self.declaration(&pair)?;
         let keyword = self.name(&first_token(&pair));
         Some(Declaration { span: self.span(&whole), keyword, overrides, broken: self.is_broken(), kind })
-    }
-
-    fn check_size(&self, pair: &Pair) -> Option<()> {
-        let map_size = child(pair, Rule::map).map_or(0, |map| self.span(&map).range().len());
-        if self.span(pair).range().len() - map_size <= MAX_DECLARATION_SIZE {
-            return Some(());
-        }
-        let message =
-            format!("this declaration is longer than the limit of {} KB", MAX_DECLARATION_SIZE >> 10);
-        self.report(Diagnostic::error(message).at(self.place(&first_token(pair)), ""));
-        None
     }
 
     fn declaration(&self, pair: &Pair) -> Option<DeclarationKind> {

@@ -27,8 +27,8 @@ pub fn expected_after(before: &str) -> Expected {
     let file = Arc::new(SourceFile::new("", format!("{before}{PROBE}")));
     let (mut offset, mut mistakes) = (0, 0);
     while mistakes < MAX_MISTAKES && before.len() <= MAX_FILE_SIZE {
-        let builder = Builder::new(&file, 0, offset);
-        let Some(item) = builder.run(Rule::item, &file.text[offset..]) else { break };
+        let builder = Builder::for_next(&file, 0, offset);
+        let Some(item) = builder.run_item() else { break };
         offset = builder.resume_after(&item);
         mistakes += usize::from(builder.is_broken());
         match builder.stopped_at.get().zip(builder.lacking.get()) {

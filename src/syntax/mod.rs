@@ -32,6 +32,8 @@ type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The size of a `.pz` file, in bytes.
 pub const MAX_FILE_SIZE: usize = 16 << 20;
+/// The size of its declarations, not counting levels' maps.
+const MAX_CODE_SIZE: usize = 2 << 20;
 /// The size of one declaration in bytes, not counting a level's map.
 const MAX_DECLARATION_SIZE: usize = 256 << 10;
 /// Blocks and brackets inside one another. The grammar's `too_deep` enforces it.
@@ -63,40 +65,58 @@ pub struct Parsed {
     pub unread: Vec<Span>,
     /// The file is too large, or has too many mistakes, to be read to its end.
     pub stopped_early: bool,
+    code_size: usize,
 }
 
 /// Reads a file whose spans will carry the number `index`. After a declaration with a mistake, it goes
 /// on from the next line that opens another.
 pub fn parse(file: &Arc<SourceFile>, index: u32) -> Parsed {
     let mut parsed = Parsed::default();
-    if file.text.len() > MAX_FILE_SIZE {
-        let message = format!("{} is larger than the limit of {} MB", file.name, MAX_FILE_SIZE >> 20);
-        parsed
-            .errors
-            .push(Diagnostic::error(message).help("keep large levels in a pack: `levels \"pack.txt\"`"));
-        return Parsed { stopped_early: true, ..parsed };
-    }
     let mut offset = 0;
-    while offset < file.text.len() && parsed.errors.len() < MAX_MISTAKES {
-        offset = parsed.read_declaration(file, index, offset);
+    while offset < file.text.len() && !parsed.stopped_early {
+        offset = parsed.read_declaration(file, index, offset).unwrap_or_else(|error| {
+            parsed.errors.extend(error);
+            parsed.stopped_early = true;
+            offset
+        });
     }
-    Parsed { stopped_early: offset < file.text.len(), ..parsed }
+    parsed
 }
 
 impl Parsed {
-    /// Returns where the next one may start.
-    fn read_declaration(&mut self, file: &Arc<SourceFile>, index: u32, offset: usize) -> usize {
-        let (builder, text) = (Builder::new(file, index, offset), &file.text);
-        let end = builder.run(Rule::item, &text[offset..]).map_or(text.len(), |item| {
-            self.declarations.extend(builder.item(&item));
-            builder.resume_after(&item)
-        });
-        let unread_end = end.max(builder.stopped_at.get().unwrap_or(end));
+    /// Returns where the next one may start; or, if reading must end here, any error that says why.
+    fn read_declaration(
+        &mut self,
+        file: &Arc<SourceFile>,
+        index: u32,
+        offset: usize,
+    ) -> Result<usize, Option<Diagnostic>> {
+        self.check_limits(file)?;
+        let builder = Builder::for_next(file, index, offset);
+        let Some(item) = builder.run_item() else { return Err(builder.into_mistake()) };
+        let declaration = builder.item(&item);
+        self.code_size += declaration.as_ref().map_or(0, tree::Declaration::code_size);
+        self.declarations.extend(declaration);
+        let next = builder.resume_after(&item);
+        let end = next.max(builder.stopped_at.get().unwrap_or(next));
         if let Some(mistake) = builder.into_mistake() {
             self.errors.push(mistake);
-            self.unread.push(Span { file: index, start: offset as u32, end: unread_end as u32 });
+            self.unread.push(Span { file: index, start: offset as u32, end: end as u32 });
         }
-        end
+        Ok(next)
+    }
+
+    fn check_limits(&self, file: &SourceFile) -> Result<(), Option<Diagnostic>> {
+        let message = if file.text.len() > MAX_FILE_SIZE {
+            format!("{} is larger than the limit of {} MB", file.name, MAX_FILE_SIZE >> 20)
+        } else if self.code_size > MAX_CODE_SIZE {
+            format!("{} has more than the limit of {} MB of code", file.name, MAX_CODE_SIZE >> 20)
+        } else {
+            return if self.errors.len() < MAX_MISTAKES { Ok(()) } else { Err(None) };
+        };
+        Err(Some(
+            Diagnostic::error(message).help("keep large sets of levels in a pack: `levels \"pack.txt\"`"),
+        ))
     }
 }
 

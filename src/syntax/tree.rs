@@ -24,6 +24,12 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// Its length in bytes, apart from a level's map.
+    pub fn code_size(&self) -> usize {
+        let map = if let DeclarationKind::Level(level) = &self.kind { level.map.range().len() } else { 0 };
+        self.span.range().len() - map
+    }
+
     /// Whether `use` makes something of it.
     pub fn suits_a_library(&self) -> bool {
         matches!(self.kind, DeclarationKind::Function(_) | DeclarationKind::Use(_))

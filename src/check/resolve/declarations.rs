@@ -12,6 +12,8 @@ use crate::syntax::tree::{self, DeclarationKind as Declared, Name};
 
 /// The side of the square that `board folds` makes.
 const MAX_FOLD: i32 = 4096;
+/// The parameters of a rule or def, or the arguments of a move.
+const MAX_PARAMETERS: usize = 64;
 
 impl<'a> Resolver<'a> {
     pub fn declare_all(&mut self, entries: &'a [Entry<'a>], program: &mut Program) {
@@ -133,7 +135,7 @@ impl<'a> Resolver<'a> {
 
     /// They take the first slots, ahead of any that their defaults need.
     fn parameters(&mut self, written: Vec<(&Name, &Option<tree::Expr>)>, scope: Span) -> Vec<Parameter> {
-        self.reject_repeated_names(written.iter().map(|(name, _)| *name));
+        self.check_parameter_names(written.iter().map(|(name, _)| *name));
         let slots: Vec<_> = written.iter().map(|_| self.frame.new_slot()).collect();
         let parameter = |((name, default), id): ((&Name, _), _)| {
             let default = self.optional(default);
@@ -141,6 +143,13 @@ impl<'a> Resolver<'a> {
             Parameter { name: name.text.clone(), default }
         };
         written.into_iter().zip(slots).map(parameter).collect()
+    }
+
+    fn check_parameter_names<'n>(&mut self, mut names: impl Iterator<Item = &'n Name>) {
+        self.reject_repeated_names(names.by_ref().take(MAX_PARAMETERS));
+        if let Some(extra) = names.next() {
+            self.findings.report_limit(extra.span, format!("{MAX_PARAMETERS} parameters"));
+        }
     }
 
     pub fn reject_repeated_names<'n>(&mut self, names: impl Iterator<Item = &'n Name>) {
@@ -157,7 +166,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn move_declaration(&mut self, written: &tree::Move) -> Move {
-        self.reject_repeated_names(written.binders.iter().map(|binder| &binder.name));
+        self.check_parameter_names(written.binders.iter().map(|binder| &binder.name));
         let binders = written.binders.iter().map(|binder| self.binder(binder, written.body.span)).collect();
         Move {
             name: written.name.text.clone(),
