@@ -1,6 +1,7 @@
 //! Runs levels side by side, and hands over their results in order.
 
 use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -42,6 +43,9 @@ pub trait Task: Sync {
 
     /// Prints the result. It is called for one job at a time, in order.
     fn report(&self, job: &Self::Job, result: Self::Result) -> Exit;
+
+    /// Takes the place of `report` if `work` panicked, for output in which each job must have its line.
+    fn report_bug(&self, _job: &Self::Job) {}
 }
 
 /// Does `task` for all the jobs, or until Ctrl-C, and returns the highest exit code.
@@ -77,7 +81,8 @@ struct Run<'a, T: Task> {
 
 struct Queue<R> {
     reported: usize,
-    waiting: BTreeMap<usize, R>,
+    /// `None` for a job that panicked.
+    waiting: BTreeMap<usize, Option<R>>,
     exit: Exit,
 }
 
@@ -112,22 +117,66 @@ impl<T: Task> Run<'_, T> {
         }
     }
 
-    fn work(&self, index: usize) -> T::Result {
+    /// A bug that one job brings out must not cost the results of the others.
+    fn work(&self, index: usize) -> Option<T::Result> {
         let job = &self.jobs[index];
-        let Some(searches) = &self.searches else { return self.task.work(job, self.options) };
+        let work = |options| panic::catch_unwind(AssertUnwindSafe(|| self.task.work(job, options))).ok();
+        let Some(searches) = &self.searches else { return work(self.options) };
         let mut options = self.options.clone();
         options.budget.on_progress = Some(searches.begin(index, self.task.caption(job)));
-        let result = self.task.work(job, &options);
+        let result = work(&options);
         searches.end(index);
         result
     }
 
-    fn deliver(&self, index: usize, result: T::Result) {
+    fn deliver(&self, index: usize, result: Option<T::Result>) {
         let queue = &mut *self.queue.lock().unwrap_or_else(PoisonError::into_inner);
         queue.waiting.insert(index, result);
         while let Some(result) = queue.waiting.remove(&queue.reported) {
-            queue.exit = queue.exit.max(self.task.report(&self.jobs[queue.reported], result));
+            queue.exit = queue.exit.max(self.report(&self.jobs[queue.reported], result));
             queue.reported += 1;
         }
+    }
+
+    fn report(&self, job: &T::Job, result: Option<T::Result>) -> Exit {
+        let Some(result) = result else {
+            output::note(format!("error: {} ran into a bug in puzzlec", self.task.caption(job)));
+            self.task.report_bug(job);
+            return Exit::Error;
+        };
+        self.task.report(job, result)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Halve(Mutex<Vec<u32>>);
+
+    impl Task for Halve {
+        type Job = u32;
+        type Result = u32;
+
+        fn caption(&self, job: &u32) -> String {
+            job.to_string()
+        }
+
+        fn work(&self, job: &u32, _: &SolveOptions) -> u32 {
+            assert!(job.is_multiple_of(2));
+            job / 2
+        }
+
+        fn report(&self, _: &u32, half: u32) -> Exit {
+            self.0.lock().unwrap().push(half);
+            Exit::Done
+        }
+    }
+
+    #[test]
+    fn a_panic_costs_only_its_own_job() {
+        let task = Halve(Mutex::default());
+        assert_eq!(run(&task, &[2, 3, 4], 1, &SolveOptions::default()), Exit::Error);
+        assert_eq!(*task.0.lock().unwrap(), [1, 2]);
     }
 }

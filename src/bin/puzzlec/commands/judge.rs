@@ -11,6 +11,9 @@ use crate::output;
 use crate::report::{self, Fault};
 use crate::runner::{self, Task};
 
+/// Holds a case's place, so that later answers are not taken for its own.
+const NO_ANSWER: &str = "?";
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -60,8 +63,7 @@ impl Task for Judge {
             }
             Err(outcome) => outcome,
         };
-        // A line holds the case's place, so that later answers are not taken for its own.
-        output::line("?");
+        output::line(NO_ANSWER);
         if let Outcome::Cut { cutoff, at_least } = outcome {
             let why = report::cutoff(cutoff);
             output::note(format!("{}: {why}; any solution costs at least {at_least}", self.caption(job)));
@@ -72,5 +74,9 @@ impl Task for Judge {
             Fault::of_rule(None, *error).explain();
         }
         Exit::Error
+    }
+
+    fn report_bug(&self, _: &Self::Job) {
+        output::line(NO_ANSWER);
     }
 }
