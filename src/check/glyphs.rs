@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::findings::Findings;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::tree::{GlyphRun, Quoted};
 
@@ -56,6 +57,7 @@ fn spell_out(run: &GlyphRun, findings: &mut Findings) -> Vec<char> {
                 "a space is `\" \"`; a kind that is never drawn needs no quotes",
             );
         }
+        warn_of_range_in_quotes(&run.first, findings);
         return run.first.text.chars().collect();
     };
     let (Some(low), Some(high)) = (single(&run.first, findings), single(last, findings)) else {
@@ -66,6 +68,15 @@ fn spell_out(run: &GlyphRun, findings: &mut Findings) -> Vec<char> {
         findings.reject(run.first.span.to(last.span), "this range of glyphs runs backwards", help);
     }
     (low..=high).take(MAX_GLYPHS + 1).collect()
+}
+
+fn warn_of_range_in_quotes(quoted: &Quoted, findings: &mut Findings) {
+    let Some((low, high)) = quoted.text.split_once('-').or(quoted.text.split_once("..")) else { return };
+    if [low, high].iter().all(|end| end.parse().is_ok_and(char::is_alphanumeric)) && low < high {
+        let warning = Diagnostic::warning("this is not a range: each of its characters is one glyph");
+        let help = format!("a range is written `\"{low}\"..\"{high}\"`");
+        findings.report(warning.at(findings.place(quoted.span), "").help(help));
+    }
 }
 
 pub fn single(quoted: &Quoted, findings: &mut Findings) -> Option<char> {

@@ -97,6 +97,9 @@ fn for_habit(situation: &Situation, found: &str) -> Option<&'static str> {
         (Rule::no_comma_or_paren, ":") if situation.construct == Rule::parameters => {
             "parameters have no declared type"
         }
+        (Rule::no_close_paren, ",") if situation.construct == Rule::group => {
+            "there are no pairs: a direction is `offset(row, col)`, a place `cell(row, col)` and a list `[a, b]`"
+        }
         (Rule::no_field_name, _) if found.starts_with(|c: char| c.is_ascii_digit()) => {
             "numbers are whole: there are no fractions"
         }

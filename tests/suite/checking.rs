@@ -69,6 +69,24 @@ fn a_file_means_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn no_slip_of_the_hand_panics_or_shows_a_rule_of_the_grammar() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let words: Vec<_> = EVERYTHING.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+    for _ in 0..400 {
+        let mut slipped = words.clone();
+        for _ in 0..random.usize(1..4) {
+            slipped[random.usize(..words.len())] =
+                if random.bool() { "" } else { words[random.usize(..words.len())] };
+        }
+        let text = slipped.concat();
+        for finding in findings("slipped.pz", &text) {
+            let shown = finding.render(false);
+            assert!(finding.place().is_some() && !shown.contains("no_"), "{shown}");
+        }
+    }
+}
+
+#[test]
 fn lines_may_break_inside_a_statement() {
     let text = "move go(\n d in dirs,\n)\n{\n let n = if d == up\n then 1 +\n 2\n else 3\n if n > 1 {\n}\n else { lose }\n\
                 pick e in [\n up, // why\n down,\n]\n where e != d { walk(\n hero,\n e\n) } }";
@@ -139,7 +157,31 @@ fn rule_chain(last: usize, times: usize) -> String {
 #[test]
 fn each_limit_is_named_and_all_below_it_fits_a_small_stack() {
     type Program = fn(usize) -> String;
-    let limits: [(Program, usize, usize, &str); 10] = [
+    let limits: [(Program, usize, usize, &str); 12] = [
+        (
+            |n| {
+                with_move(
+                    &(0..n)
+                        .map(|i| format!("param p{i} = {}\n", "1 + ".repeat(99) + "1"))
+                        .collect::<String>(),
+                    "",
+                )
+            },
+            100,
+            6_000,
+            "2 MB",
+        ),
+        (
+            |n| {
+                format!(
+                    "{BASE}move go({}) {{ }}",
+                    (0..n).map(|i| format!("a{i} in [up], ")).collect::<String>()
+                )
+            },
+            64,
+            65,
+            "64 parameters",
+        ),
         (
             |n| with_move("", &format!("cost = {}1{}", "abs(".repeat(n), ")".repeat(n))),
             46,

@@ -163,13 +163,17 @@ impl Resolver<'_> {
             "x" | "y" | "column" => Some("a place has `.row` and `.col`".into()),
             "len" | "length" | "size" | "count" => Some("the length of a list is `count(list)`".into()),
             "pos" | "position" | "cell" => Some("a piece's cell is `.at`".into()),
+            "move" | "go" => Some("there are no methods: move a piece with `step(p, d)`".into()),
             "kind" | "type" | "tile" => {
                 Some("test a piece with `p is box`, and a cell with `c on wall`".into())
             }
             text if builtins::find(text).is_some() || self.names.standard.contains_key(text) => {
                 Some(format!("there are no methods: write `{text}(p, ...)`"))
             }
-            text => nearest(text, known).map(|field| format!("did you mean `.{field}`?")),
+            text => Some(match nearest(text, known) {
+                Some(field) => format!("did you mean `.{field}`?"),
+                None => format!("declare it with its piece, as in `piece hero \"@\" {{ {text}: 0..9 = 0 }}`"),
+            }),
         };
         let error = self.findings.error(name.span, format!("nothing has a field `.{}`", name.text));
         self.findings.report(Diagnostic { help, ..error });

@@ -312,6 +312,7 @@ fn advice(wanted: &str, found: Type) -> Option<&'static str> {
         ("a direction", Type::List(Item::Dir)) => {
             "take one at a time with `for d in ...`, or with `move go(d in ...)`"
         }
+        ("a list", BOOL) => "to test each element, give it a name: `any(b in box: b on target)`",
         ("a list", INT) => "count with a range, as in `1..n`",
         ("a list" | "a list of cells", Type::One(_) | Type::Shifted) => "a list of one is `[x]`",
         ("text", _) => "put a value into text with `\"{x}\"`",
