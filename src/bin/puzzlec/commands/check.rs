@@ -31,10 +31,12 @@ fn check(game: &Path, choice: &ChoiceArgs) -> Result<Exit, Failure> {
     // A mistake in the rules would show once for every level.
     let mut seen = FxHashSet::default();
     let mut bad_levels = 0;
-    for error in levels.iter().filter_map(|level| compile(&puzzle, level).err()) {
+    for level in &levels {
+        let Err(error) = compile(&puzzle, level) else { continue };
         bad_levels += 1;
         if seen.insert(error.to_string()) {
             output::diagnostic(&error);
+            output::note(format!("This happens in {}.", level.caption()));
         }
     }
     let mut summary = output::count(levels.len(), "level");
