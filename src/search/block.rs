@@ -6,7 +6,7 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 pub const BLOCK_WORDS: usize = 1 << 14;
 pub const BLOCK_BYTES: usize = 8 * BLOCK_WORDS;
@@ -74,11 +74,17 @@ impl<L: Lender> SharedBlock<L> {
         Self(block)
     }
 
-    /// The word at `index`, modulo the size of a block.
     #[inline(always)]
-    pub fn word(&self, index: usize) -> &AtomicU64 {
+    pub fn words(&self) -> &[AtomicU64; BLOCK_WORDS] {
         // SAFETY: plain references to the words need `&mut self`, so none is alive.
-        unsafe { &self.0.plot.0.as_ref()[index % BLOCK_WORDS] }
+        unsafe { self.0.plot.0.as_ref() }
+    }
+
+    /// The same memory in half words. A table uses only one of the two.
+    #[inline(always)]
+    pub fn halves(&self) -> &[AtomicU32; 2 * BLOCK_WORDS] {
+        // SAFETY: as above.
+        unsafe { self.0.plot.0.cast().as_ref() }
     }
 
     pub fn words_mut(&mut self) -> &mut [u64; BLOCK_WORDS] {

@@ -3,8 +3,6 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::key::Packing;
-use super::slots::Slots;
 use crate::search::bank::{Halt, SharedBlock};
 use crate::search::block::{BLOCK_WORDS, prefetch};
 use crate::search::budget::Cutoff;
@@ -21,15 +19,9 @@ pub struct Flat {
 }
 
 impl Flat {
-    /// The states of a table that must grow, if a bitset serves them better than a larger table.
-    pub fn replace(
-        slots: &mut Slots,
-        incoming: usize,
-        bits: u32,
-        packing: Packing,
-        resources: &Resources,
-    ) -> Result<Option<Self>, Halt> {
-        let (words, table) = ((1u64 << bits).div_ceil(64), slots.words_for(incoming) as u64);
+    /// An empty set, if there is memory for one and it serves better than a table of `table_words`.
+    pub fn instead_of(table_words: usize, bits: u32, resources: &Resources) -> Result<Option<Self>, Halt> {
+        let (words, table) = ((1u64 << bits).div_ceil(64), table_words as u64);
         if words > table.max(CHEAP_WORDS.min(8 * table)) {
             return Ok(None);
         }
@@ -41,14 +33,7 @@ impl Flat {
             resources.check()?;
             block.words_mut()[..BLOCK_WORDS.min(words as usize)].fill(0);
         }
-        let (flat, mut states) = (Self { blocks }, Vec::new());
-        for entries in slots.contents() {
-            resources.check()?;
-            states.clear();
-            states.extend(entries.iter().flat_map(|entry| packing.states(*entry)));
-            flat.look_up::<true>(&states, &mut vec![0; states.len()]);
-        }
-        Ok(Some(flat))
+        Ok(Some(Self { blocks }))
     }
 
     pub fn blocks(&self) -> usize {
@@ -75,5 +60,5 @@ impl Flat {
 #[inline(always)]
 fn word(blocks: &[SharedBlock], state: u64) -> &AtomicU64 {
     let at = (state / 64) as usize;
-    blocks[at / BLOCK_WORDS].word(at)
+    &blocks[at / BLOCK_WORDS].words()[at % BLOCK_WORDS]
 }

@@ -1,115 +1,67 @@
-//! Look-ups in a table whose slots hold whole entries.
-//!
-//! Whether a probe hits, misses or collides cannot be predicted, so no branch depends on it: a pass
-//! tries one slot for each state of a group and lists those that collided for the next pass. Equal
-//! states take the same steps in the same order, so the first of them is the one that is new.
+//! A table whose slots hold whole [entries](super::key) of one or two words.
 
-use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::key::Packing;
-use super::slots::{Slots, View, offset};
+use super::pipeline::{self, Table};
+use super::scan::{LINE_WORDS, Line, Scan, with_scan};
+use super::slots::{Slots, View};
 use crate::search::block::prefetch;
-
-const GROUP: usize = 256;
-/// Fewer states than this are not worth a pass.
-const FEW: usize = 6;
 
 pub fn look_up<const N: usize, const INSERT: bool>(
     slots: &Slots,
     packing: Packing,
-    states: &[[u64; N]],
+    rows: &[u64],
     fresh: &mut [u8],
 ) {
-    let mut prober = Prober::<N, INSERT> { view: slots.view(), packing, added: 0 };
-    if states.len() < 4 * FEW {
-        for (state, fresh) in states.iter().zip(fresh) {
-            let (entry, home) = prober.locate(state);
-            *fresh = prober.finish(entry, home, 0).into();
-        }
-    } else {
-        let mut group = Group { entries: [[0; N]; GROUP], probes: [0; GROUP], fresh: [0; GROUP] };
-        for (states, fresh) in states.chunks(GROUP).zip(fresh.chunks_mut(GROUP)) {
-            prober.group(states, &mut group);
-            fresh.copy_from_slice(&group.fresh[..states.len()]);
-        }
-    }
-    slots.count(prober.added);
+    let (table, states) = (Lookup::<N> { view: slots.view(), packing }, rows.as_chunks().0);
+    slots.count(with_scan!(scan => pipeline::look_up::<_, INSERT>(table, scan, states, fresh)));
 }
 
-struct Group<const N: usize> {
-    entries: [[u64; N]; GROUP],
-    /// For each state that is still looked for, its home times `GROUP` plus its place in the group.
-    probes: [u64; GROUP],
-    fresh: [u8; GROUP],
-}
-
-struct Prober<'a, const N: usize, const INSERT: bool> {
+#[derive(Clone, Copy)]
+struct Lookup<'a, const N: usize> {
     view: View<'a>,
     packing: Packing,
-    added: usize,
 }
 
-impl<const N: usize, const INSERT: bool> Prober<'_, N, INSERT> {
+impl<'a, const N: usize> Table for Lookup<'a, N> {
+    type State = [u64; N];
+    /// The key and its line.
+    type Home = ([u64; N], &'a Line);
+    type Place = &'a [AtomicU64; N];
+
     #[inline(always)]
-    fn locate(&self, state: &[u64; N]) -> ([u64; N], usize) {
-        let mut entry = *state;
-        entry[0] = self.packing.entry(state[0]);
-        (entry, self.view.home::<N>(self.packing.hash_state(state)))
+    fn home(self, state: &[u64; N]) -> Self::Home {
+        let (mut key, line) = (*state, self.view.line(self.packing.hash_state(state), 0));
+        key[0] = self.packing.key(state[0]);
+        prefetch(line);
+        (key, line)
     }
 
     #[inline(always)]
-    fn group(&mut self, states: &[[u64; N]], group: &mut Group<N>) {
-        for (place, state) in states.iter().take(GROUP).enumerate() {
-            let (entry, home) = self.locate(state);
-            prefetch(self.view.word(home));
-            group.entries[place] = entry;
-            group.probes[place] = home as u64 * GROUP as u64 + place as u64;
-        }
-        let split = |probe: u64| ((probe / GROUP as u64) as usize, probe as usize % GROUP);
-        let (mut waiting, mut step) = (states.len(), 0);
-        while waiting >= FEW {
-            let (offset, mut collided) = (offset::<N>(step), 0);
-            for index in 0..waiting.min(GROUP) {
-                let probe = group.probes[index];
-                let (home, place) = split(probe);
-                let (settled, fresh) = self.probe(group.entries[place], home ^ offset);
-                group.fresh[place] = fresh.into();
-                group.probes[collided % GROUP] = probe;
-                collided += usize::from(!settled);
-            }
-            (waiting, step) = (collided, step + 1);
-        }
-        for index in 0..waiting {
-            let (home, place) = split(group.probes[index]);
-            group.fresh[place] = self.finish(group.entries[place], home, step).into();
-        }
-    }
-
-    /// Probes from `step` on, and says whether the state is new.
-    #[inline(always)]
-    fn finish(&mut self, entry: [u64; N], home: usize, mut step: usize) -> bool {
-        loop {
-            if let (true, fresh) = self.probe(entry, home ^ offset::<N>(step)) {
-                return fresh;
-            }
+    fn find(self, scan: impl Scan, (key, mut line): Self::Home) -> Self::Place {
+        let (mut found, mut step) = (scan.find(line, key, !self.packing.mask), 0);
+        while found == 0 {
+            std::hint::cold_path();
             step += 1;
+            line = self.view.line(self.packing.hash(&key), step);
+            found = scan.find(line, key, !self.packing.mask);
         }
+        &line.as_chunks().0[found.trailing_zeros() as usize % LINE_WORDS / N]
     }
 
-    /// Whether the entry belongs in this slot, and if so whether its state is new.
     #[inline(always)]
-    fn probe(&mut self, entry: [u64; N], at: usize) -> (bool, bool) {
-        let slot: [_; N] = std::array::from_fn(|index| self.view.word(at | index));
-        let old = slot.map(|word| word.load(Relaxed));
-        let free = old[0] == 0;
-        let same = (1..N).fold(old[0] ^ entry[0] <= self.packing.mask, |same, i| same & (old[i] == entry[i]));
-        let (settled, merged) = (free | same, old[0] | entry[0]);
+    fn merge<const INSERT: bool>(self, state: &[u64; N], slot: Self::Place) -> Option<(bool, bool)> {
+        let (mut entry, old) = (*state, slot[0].load(Relaxed));
+        entry[0] = self.packing.entry(state[0]);
+        let first = (old ^ entry[0]) & !self.packing.mask;
+        let differences = (1..N).fold(first, |bits, index| bits | (slot[index].load(Relaxed) ^ entry[index]));
+        entry[0] |= old;
         if INSERT {
-            slot[0].store(select_unpredictable(settled, merged, old[0]), Relaxed);
-            (1..N).for_each(|i| slot[i].store(select_unpredictable(free, entry[i], old[i]), Relaxed));
-            self.added += usize::from(free);
+            (differences.min(old) == 0).then_some(())?;
+            slot.iter().zip(entry).for_each(|(word, value)| word.store(value, Relaxed));
         }
-        (settled, merged != old[0])
+        Some((entry[0] != old, old == 0))
     }
 }

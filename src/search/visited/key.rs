@@ -28,7 +28,7 @@ impl Packing {
     }
 
     #[inline(always)]
-    fn key(self, first_word: u64) -> u64 {
+    pub fn key(self, first_word: u64) -> u64 {
         (first_word & !self.low).wrapping_mul(self.lift)
     }
 

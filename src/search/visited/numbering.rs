@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::key::hash;
+use super::scan::{LINE_WORDS, Scan, with_scan};
 use super::slots::{MOST_TAGGED, Slots, tag};
 use crate::search::bank::Halt;
 use crate::search::block::prefetch;
@@ -31,7 +32,7 @@ pub struct Lookups {
 
 impl Numbering {
     pub fn new(words: usize) -> Self {
-        Self { words, slots: Slots::new(1), states: Column::default(), count: 0 }
+        Self { words, slots: Slots::new(LINE_WORDS), states: Column::default(), count: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -56,14 +57,27 @@ impl Numbering {
     }
 
     /// Fills in the numbers of those states that have one already. Any number of threads may do so.
-    pub fn recognise(&self, Lookups { states, numbers, unknown }: &mut Lookups) {
+    pub fn recognise(&self, lookups: &mut Lookups) {
+        match self.words {
+            1 => with_scan!(scan => self.recognise_with(scan, 1, lookups)),
+            words => with_scan!(scan => self.recognise_with(scan, words, lookups)),
+        }
+    }
+
+    #[inline(always)]
+    fn recognise_with(
+        &self,
+        scan: impl Scan,
+        words: usize,
+        Lookups { states, numbers, unknown }: &mut Lookups,
+    ) {
         let mut left = 0;
         for from in (0..unknown.len()).step_by(GROUP) {
             let group = from..unknown.len().min(from + GROUP);
             self.prefetch(&unknown[group.clone()]);
             for index in group {
                 let (lookup, place) = (unknown[index], unknown[index] as u32 as usize);
-                let number = self.find(lookup, &states[place * self.words..][..self.words]).1;
+                let number = self.find(scan, lookup, &states[place * words..][..words]).1;
                 numbers[place] = number.unwrap_or(0) as u32;
                 unknown[left] = lookup;
                 left += usize::from(number.is_none());
@@ -78,14 +92,24 @@ impl Numbering {
         if before + incoming > MOST_TAGGED {
             return Err(Cutoff::States.into());
         }
-        self.slots.grow(incoming, resources, |slot| slot[0])?;
+        self.slots.grow(incoming, resources, |family| family.rehash(|[slot]| tag(*slot)))?;
         self.states.reserve(incoming * self.words, &resources.account)?;
+        match self.words {
+            1 => with_scan!(scan => self.assign_with(scan, 1, lookups)),
+            words => with_scan!(scan => self.assign_with(scan, words, lookups)),
+        }
+        self.slots.count(self.count - before);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn assign_with(&mut self, scan: impl Scan, words: usize, lookups: &mut Lookups) {
         for group in lookups.unknown.chunks(GROUP) {
             self.prefetch(group);
             for &lookup in group {
                 let place = lookup as u32 as usize;
-                let state = &lookups.states[place * self.words..][..self.words];
-                let (slot, number) = self.find(lookup, state);
+                let state = &lookups.states[place * words..][..words];
+                let (slot, number) = self.find(scan, lookup, state);
                 lookups.numbers[place] = number.unwrap_or(self.count) as u32;
                 if number.is_none() {
                     slot.store(tag(lookup) | (self.count as u64 + 1), Relaxed);
@@ -94,28 +118,23 @@ impl Numbering {
                 }
             }
         }
-        self.slots.count(self.count - before);
-        Ok(())
     }
 
     /// Frees the table, and keeps the states.
     pub fn finish(&mut self) {
-        self.slots = Slots::new(1);
+        self.slots = Slots::new(LINE_WORDS);
     }
 
     fn prefetch(&self, lookups: &[u64]) {
         let view = self.slots.view();
-        lookups.iter().for_each(|lookup| prefetch(view.word(view.home::<1>(tag(*lookup)))));
+        lookups.iter().for_each(|lookup| prefetch(view.line(tag(*lookup), 0)));
     }
 
     #[inline(always)]
-    fn find(&self, lookup: u64, state: &[u64]) -> (&AtomicU64, Option<usize>) {
-        let (view, mut step) = (self.slots.view(), 0);
-        loop {
-            let (slot, number) = view.tagged(tag(lookup), &mut step);
-            if number.is_none_or(|number| self.state(number).zip(state).all(|(held, word)| held == *word)) {
-                return (slot, number);
-            }
-        }
+    fn find(&self, scan: impl Scan, lookup: u64, state: &[u64]) -> (&AtomicU64, Option<usize>) {
+        let is_it = |number: usize| {
+            state.iter().zip(number * state.len()..).all(|(word, at)| self.states[at] == *word)
+        };
+        self.slots.view().tagged(scan, tag(lookup), is_it)
     }
 }

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::key::Packing;
+use super::scan::{Scan, with_scan};
 use super::slots::{MOST_TAGGED, Slots, View, tag};
 use crate::search::bank::{Account, Halt, SharedBlock};
 use crate::search::block::{BLOCK_WORDS, prefetch};
@@ -27,7 +28,8 @@ impl Arena {
         if entries > MOST_TAGGED {
             return Err(Cutoff::Memory.into());
         }
-        let missing = (entries * self.words).div_ceil(BLOCK_WORDS).saturating_sub(self.blocks.len());
+        let words = entries.checked_mul(self.words).ok_or(Cutoff::Memory)?;
+        let missing = words.div_ceil(BLOCK_WORDS).saturating_sub(self.blocks.len());
         if missing > 0 {
             self.blocks.extend(account.blocks(missing)?.into_iter().map(SharedBlock::new));
         }
@@ -41,61 +43,56 @@ impl Arena {
         rows: &[u64],
         fresh: &mut [u8],
     ) {
-        let (view, mut hashes, mut added) = (slots.view(), [0; GROUP], 0);
+        let (view, mut added) = (slots.view(), 0);
         for (rows, fresh) in rows.chunks(GROUP * self.words).zip(fresh.chunks_mut(GROUP)) {
-            for (state, hash) in rows.chunks_exact(self.words).zip(&mut hashes) {
-                *hash = tag(packing.hash_state(state));
-                prefetch(view.word(view.home::<1>(*hash)));
-            }
-            for hash in &hashes[..fresh.len()] {
-                if let (_, Some(first)) = self.candidate(view, *hash, &mut 0) {
-                    prefetch(self.word(first));
-                    prefetch(self.word(first + self.words - 1));
-                }
-            }
-            for ((state, hash), fresh) in rows.chunks_exact(self.words).zip(hashes).zip(fresh) {
-                *fresh = self.settle::<INSERT>(view, packing, state, hash, &mut added).into();
-            }
+            added += with_scan!(scan => self.group::<INSERT>(scan, view, packing, rows, fresh));
         }
         slots.count(added);
     }
 
-    /// Whether the state is new.
+    /// Fetches the lines, then the entries, and then compares. Returns how many entries were added.
     #[inline(always)]
-    fn settle<const INSERT: bool>(
+    fn group<const INSERT: bool>(
         &self,
+        scan: impl Scan,
         view: View,
         packing: Packing,
-        state: &[u64],
-        hash: u64,
-        added: &mut usize,
-    ) -> bool {
-        let (entry, mut step) = (packing.entry(state[0]), 0);
-        loop {
-            let (slot, first) = self.candidate(view, hash, &mut step);
-            let Some(first) = first else {
-                if INSERT {
-                    slot.store(hash | self.push(entry, &state[1..]), Relaxed);
-                    *added += 1;
+        rows: &[u64],
+        fresh: &mut [u8],
+    ) -> usize {
+        let (mut tags, mut added) = ([0; GROUP], 0);
+        for (state, its_tag) in rows.chunks_exact(self.words).zip(&mut tags) {
+            *its_tag = tag(packing.hash_state(state));
+            prefetch(view.line(*its_tag, 0));
+        }
+        for tag in &tags[..fresh.len()] {
+            let first = view.tagged(scan, *tag, |_| true).1.unwrap_or(0) * self.words;
+            prefetch(self.word(first));
+            prefetch(self.word(first + self.words - 1));
+        }
+        for ((state, tag), fresh) in rows.chunks_exact(self.words).zip(tags).zip(fresh) {
+            let (entry, rest) = (packing.entry(state[0]), &state[1..]);
+            let (slot, number) = view.tagged(scan, tag, |number| self.has_key(number, entry, rest, packing));
+            let first = number.map(|number| self.word(number * self.words));
+            let old = first.map_or(0, |first| first.load(Relaxed));
+            *fresh = u8::from(old | entry != old);
+            match first {
+                _ if !INSERT => {}
+                Some(first) => first.store(old | entry, Relaxed),
+                None => {
+                    slot.store(tag | self.push(entry, rest), Relaxed);
+                    added += 1;
                 }
-                return true;
-            };
-            let old = self.word(first).load(Relaxed);
-            let same = |(word, at): (&u64, usize)| self.word(at).load(Relaxed) == *word;
-            if old ^ entry <= packing.mask && state[1..].iter().zip(first + 1..).all(same) {
-                if INSERT {
-                    self.word(first).store(old | entry, Relaxed);
-                }
-                return old | entry != old;
             }
         }
+        added
     }
 
-    /// As [`View::tagged`], with where the entry starts.
     #[inline(always)]
-    fn candidate<'a>(&self, view: View<'a>, tag: u64, step: &mut usize) -> (&'a AtomicU64, Option<usize>) {
-        let (slot, number) = view.tagged(tag, step);
-        (slot, number.map(|number| number * self.words))
+    fn has_key(&self, number: usize, first: u64, rest: &[u64], packing: Packing) -> bool {
+        let at = number * self.words;
+        let same = |(word, at): (&u64, usize)| self.word(at).load(Relaxed) == *word;
+        self.word(at).load(Relaxed) ^ first <= packing.mask && rest.iter().zip(at + 1..).all(same)
     }
 
     fn push(&self, first: u64, rest: &[u64]) -> u64 {
@@ -108,6 +105,6 @@ impl Arena {
 
     #[inline(always)]
     fn word(&self, at: usize) -> &AtomicU64 {
-        self.blocks[at / BLOCK_WORDS].word(at)
+        &self.blocks[at / BLOCK_WORDS].words()[at % BLOCK_WORDS]
     }
 }
