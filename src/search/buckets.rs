@@ -1,11 +1,12 @@
 //! Candidates that wait for their turn, when moves differ in cost or there is a bound.
 //!
 //! A candidate is a state and then its [link](super::trail::link). It goes through the visited set
-//! only when its bucket opens. With a consistent bound, the first copy of a state to get there is a
+//! only when its turn comes. With a consistent bound, the first copy of a state to get there is a
 //! cheapest one, so the set needs no costs.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -38,34 +39,62 @@ impl PartialOrd for Rank {
 
 #[derive(Default)]
 pub struct Buckets {
-    /// What is left of the bucket that was opened last.
-    pub open: Tape,
-    closed: BTreeMap<Rank, Tape>,
-    closed_bytes: usize,
+    /// None is empty.
+    tapes: BTreeMap<Rank, Tape>,
+    loose_bytes: usize,
 }
 
 impl Buckets {
+    /// How many turns' worth of candidates a sweep starts with, at most.
+    const SWEEP_TURNS: usize = 8;
+
     pub fn push(&mut self, rank: Rank, candidates: &[u64], account: &Account) -> Result<(), Halt> {
-        let tape = self.closed.entry(rank).or_default();
-        self.closed_bytes -= tape.loose_bytes();
+        let tape = self.tapes.entry(rank).or_default();
+        self.loose_bytes -= tape.loose_bytes();
         let pushed = tape.push(candidates, account);
-        self.closed_bytes += tape.loose_bytes();
+        self.loose_bytes += tape.loose_bytes();
         pushed
     }
 
-    pub fn open_next(&mut self) -> Option<Rank> {
-        let (rank, tape) = self.closed.pop_first()?;
-        self.closed_bytes -= tape.loose_bytes();
-        self.open = tape;
-        Some(rank)
+    /// The bucket whose turn follows that of `last`, and how many words it holds. A turn takes at
+    /// most `turn` words.
+    ///
+    /// Among buckets of the least total, turns sweep from shallow to deep, so that the successors
+    /// of one bucket join the next and batches stay long. Each sweep starts as deep as will give it
+    /// enough work, which reaches a win without going through the whole of the last total.
+    pub fn after(&self, last: Rank, turn: usize) -> Option<(Rank, usize)> {
+        let sized = |(rank, tape): (&Rank, &Tape)| (*rank, tape.len());
+        if let Some(deeper) = self.tapes.range(..last).next_back() {
+            return Some(sized(deeper));
+        }
+        let mut buckets = self.tapes.iter().map(sized);
+        let (mut start, mut words) = (buckets.next()?, 0);
+        for bucket in buckets {
+            words += start.1;
+            if bucket.0.total > start.0.total || start.1 >= turn || words >= Self::SWEEP_TURNS * turn {
+                break;
+            }
+            start = bucket;
+        }
+        Some(start)
+    }
+
+    /// Lets `take` pop candidates from a bucket that exists.
+    pub fn take_from<T>(&mut self, rank: Rank, take: impl FnOnce(&mut Tape) -> T) -> T {
+        let Entry::Occupied(mut bucket) = self.tapes.entry(rank) else { unreachable!("it was chosen") };
+        let taken = take(bucket.get_mut());
+        if bucket.get().len() == 0 {
+            self.loose_bytes -= bucket.remove().loose_bytes();
+        }
+        taken
     }
 
     pub fn tapes(&self) -> impl Iterator<Item = &Tape> {
-        std::iter::once(&self.open).chain(self.closed.values())
+        self.tapes.values()
     }
 
     pub fn loose_bytes(&self) -> usize {
-        self.open.loose_bytes() + self.closed_bytes + self.closed.len() * BUCKET_BYTES
+        self.loose_bytes + self.tapes.len() * BUCKET_BYTES
     }
 }
 

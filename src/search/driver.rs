@@ -19,6 +19,8 @@ use crate::exec::Output;
 /// The most words of candidates that are sifted at once, and the most in one batch.
 const REFILL_WORDS: usize = 1 << 17;
 const REFILL_BATCH_WORDS: usize = 1 << 13;
+/// The fewest candidates that are sifted at once, if their bucket has so many.
+const LEAST_TURN: usize = 64;
 const NANOS_PER_SIFTED_WORD: f32 = 3.0;
 
 /// A search that can be paused. What it finds depends on its request alone.
@@ -180,14 +182,16 @@ impl<'a> Search<'a> {
             let next = self.context().rank_after(cost.into(), 0).filter(|_| self.left > 0);
             return Ok(next.map(|rank| self.enter(rank)).is_some());
         }
-        if self.buckets.open.len() == 0 {
-            match self.buckets.open_next() {
-                Some(rank) if rank.total <= self.context().ceiling => self.enter(rank),
-                _ => return Ok(false),
-            }
-        }
+        // Long enough to share out, and short enough that little is wasted when a win is near.
+        let width = space.words + 1;
+        let turn = (self.stored as usize / 64).max(LEAST_TURN).min(REFILL_WORDS.div_ceil(width));
+        let next = self.buckets.after(self.rank, turn * width);
+        let Some((rank, words)) = next.filter(|(rank, _)| rank.total <= self.context().ceiling) else {
+            return Ok(false);
+        };
+        self.enter(rank);
         self.resources.check()?;
-        self.refill()?;
+        self.refill(turn.min(words / width))?;
         Ok(true)
     }
 
@@ -198,17 +202,15 @@ impl<'a> Search<'a> {
         self.rank = rank;
     }
 
-    /// Sifts some candidates of the open bucket.
-    fn refill(&mut self) -> Result<(), Halt> {
+    /// Sifts some candidates of the present rank.
+    fn refill(&mut self, candidates: usize) -> Result<(), Halt> {
         let words = self.request.space.words;
         let width = words + 1;
-        let most = (self.stored as usize / 4).max(64).min(REFILL_WORDS.div_ceil(width));
-        let candidates = most.min(self.buckets.open.len() / width);
         let hands = self.resources.hands((candidates * width) as f32 * NANOS_PER_SIFTED_WORD);
         let count = (candidates * width).div_ceil(REFILL_BATCH_WORDS).next_multiple_of(hands);
         let batch = candidates.div_ceil(count);
         let wave = Wave { hands, states: candidates, batch, batches: candidates.div_ceil(batch) };
-        let batches = load(&mut self.batches, wave, &mut self.buckets.open, width, 0);
+        let batches = self.buckets.take_from(self.rank, |tape| load(&mut self.batches, wave, tape, width, 0));
         self.resources.crew.each(hands, batches, |batch| batch.unpack_candidates(words));
         sift(&mut self.visited, batches, hands, &mut self.resources, |batch| batch.keep_candidates(words))?;
         self.store(wave.batches)?;

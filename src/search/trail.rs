@@ -31,9 +31,13 @@ pub fn record(fresh: &[u64], ends: &[u32], kept: usize, record: &mut Vec<u64>) {
     record.extend_from_slice(fresh);
     record.resize(fresh.len() + (parents + rows).div_ceil(64), 0);
     let families = &mut record[fresh.len()..];
+    // The word stays in a register, since reading back each write would take longer than all the rest.
+    let (mut index, mut bits) = (0, 0);
     for (parent, end) in ends.iter().enumerate() {
         let at = parent + *end as usize;
-        families[at / 64] |= 1 << (at % 64);
+        bits = std::hint::select_unpredictable(at / 64 == index, bits, 0) | 1 << (at % 64);
+        index = at / 64;
+        families[index] = bits;
     }
     record.extend([parents as u64, (rows as u64) << 32 | kept as u64]);
 }

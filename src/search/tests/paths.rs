@@ -7,8 +7,8 @@ use fastrand::Rng;
 use web_time::Instant;
 
 use super::graph::{Builder, Graph, dijkstra};
-use crate::ir::{Binary, Instr, Operand};
-use crate::search::{Budget, Cutoff, Ending, FAULT, Request, Search, Space};
+use crate::ir::{Binary, FAULT, Instr, Operand};
+use crate::search::{Budget, Cutoff, Ending, Request, Search, Space};
 
 fn request<'a>(space: &'a Space, start: &'a [u64], budget: &'a Budget) -> Request<'a> {
     Request { space, start, bound: None, within: None, budget, started: Instant::now() }
