@@ -35,8 +35,10 @@ pub enum Backend {
     #[default]
     Auto,
     Interpreter,
-    /// Machine code from the first input, where it can be had.
+    /// Cranelift's machine code from the first input, where it can be had.
     Native,
+    /// Vector machine code from the first input, where it can be had.
+    Vector,
 }
 
 /// What a run gave, in the order of its inputs and then of its instructions, on every back end.

@@ -9,7 +9,15 @@ const SHARED_FROM: usize = 2048;
 
 /// A table of the smallest type that holds it. An index is masked by its length less one.
 #[derive(Debug)]
-pub enum Packed {
+pub struct Packed {
+    pub elements: Elements,
+    /// The bits that any element has.
+    #[cfg_attr(not(all(feature = "jit", target_arch = "x86_64")), expect(dead_code))]
+    pub bits: u64,
+}
+
+#[derive(Debug)]
+pub enum Elements {
     U8(Vec<u8>),
     I8(Vec<i8>),
     I16(Vec<i16>),
@@ -45,12 +53,42 @@ impl Packed {
     fn new(values: &[i64]) -> Self {
         let (signs, magnitudes) =
             values.iter().fold((0, 0), |(signs, all), &value| (signs | value, all | (value ^ (value >> 63))));
-        match i64::BITS - magnitudes.leading_zeros() {
-            bits if bits <= 8 && signs >= 0 => Self::U8(narrow(values, |value| value as u8)),
-            0..8 => Self::I8(narrow(values, |value| value as i8)),
-            8..16 => Self::I16(narrow(values, |value| value as i16)),
-            16..32 => Self::I32(narrow(values, |value| value as i32)),
-            _ => Self::I64(narrow(values, |value| value)),
+        let elements = match i64::BITS - magnitudes.leading_zeros() {
+            bits if bits <= 8 && signs >= 0 => Elements::U8(narrow(values, |value| value as u8)),
+            0..8 => Elements::I8(narrow(values, |value| value as i8)),
+            8..16 => Elements::I16(narrow(values, |value| value as i16)),
+            16..32 => Elements::I32(narrow(values, |value| value as i32)),
+            _ => Elements::I64(narrow(values, |value| value)),
+        };
+        Self { elements, bits: signs as u64 }
+    }
+}
+
+#[cfg(feature = "jit")]
+impl Packed {
+    /// Its bytes, and how many make an element.
+    pub fn bytes(&self) -> (&[u8], usize) {
+        match &self.elements {
+            Elements::U8(table) => (table, 1),
+            Elements::I8(table) => (bytemuck::cast_slice(table), 1),
+            Elements::I16(table) => (bytemuck::cast_slice(table), 2),
+            Elements::I32(table) => (bytemuck::cast_slice(table), 4),
+            Elements::I64(table) => (bytemuck::cast_slice(table), 8),
+        }
+    }
+
+    pub fn is_signed(&self) -> bool {
+        !matches!(self.elements, Elements::U8(_))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn get(&self, index: usize) -> i64 {
+        match &self.elements {
+            Elements::U8(table) => table[index].into(),
+            Elements::I8(table) => table[index].into(),
+            Elements::I16(table) => table[index].into(),
+            Elements::I32(table) => table[index].into(),
+            Elements::I64(table) => table[index],
         }
     }
 }

@@ -5,7 +5,7 @@ use super::registers::{CHUNK, File, LANES, Source};
 use super::simd::{Simd, lanes};
 use super::{Interpreter, Scratch};
 use crate::exec::Output;
-use crate::exec::table::Packed;
+use crate::exec::table::{Elements, Packed};
 use crate::ir::{Binary, Unary};
 
 /// Runs one block of inputs, in as few lanes as will hold it.
@@ -175,12 +175,12 @@ impl<S: Simd, const CHUNKS: usize> Block<'_, S, CHUNKS> {
 
     #[inline(always)]
     fn lookup(self, op: &Op<Source>, table: &Packed) {
-        match table {
-            Packed::U8(table) => gather::<_, CHUNKS>(self.file, op, table),
-            Packed::I8(table) => gather::<_, CHUNKS>(self.file, op, table),
-            Packed::I16(table) => gather::<_, CHUNKS>(self.file, op, table),
-            Packed::I32(table) => gather::<_, CHUNKS>(self.file, op, table),
-            Packed::I64(table) => gather::<_, CHUNKS>(self.file, op, table),
+        match &table.elements {
+            Elements::U8(table) => gather::<_, CHUNKS>(self.file, op, table),
+            Elements::I8(table) => gather::<_, CHUNKS>(self.file, op, table),
+            Elements::I16(table) => gather::<_, CHUNKS>(self.file, op, table),
+            Elements::I32(table) => gather::<_, CHUNKS>(self.file, op, table),
+            Elements::I64(table) => gather::<_, CHUNKS>(self.file, op, table),
         }
     }
 

@@ -154,7 +154,7 @@ fn module() -> Option<JITModule> {
     let mut flags = settings::builder();
     let verify = if cfg!(test) { "true" } else { "false" };
     for (name, value) in [
-        ("opt_level", if std::env::var_os("PZ_OPT").is_some() { "speed" } else { "none" }),
+        ("opt_level", "none"),
         ("enable_verifier", verify),
         ("unwind_info", "false"),
         ("enable_probestack", "true"),

@@ -1,6 +1,6 @@
 //! Times the two back ends on real batches, turn about, and keeps the faster.
 //!
-//! The interpreter gains most from long batches, so each range of batch sizes has its own race.
+//! Lanes gain most from long batches, so each range of batch sizes has its own race.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -10,8 +10,10 @@ const TURNS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Runner {
-    Native,
-    Interpreter,
+    /// Cranelift's code.
+    Scalar,
+    /// The vector code, or else the interpreter.
+    Lanes,
 }
 
 #[derive(Default)]
@@ -36,17 +38,16 @@ impl Race {
     }
 
     pub fn next(&self) -> Runner {
-        let [native, interpreter] = &*self.times.lock().unwrap_or_else(PoisonError::into_inner);
-        if native.len() / TURN <= interpreter.len() / TURN { Runner::Native } else { Runner::Interpreter }
+        let [scalar, lanes] = &*self.times.lock().unwrap_or_else(PoisonError::into_inner);
+        if scalar.len() / TURN <= lanes.len() / TURN { Runner::Scalar } else { Runner::Lanes }
     }
 
     pub fn record(&self, runner: Runner, nanos_each: f32) {
         let mut times = self.times.lock().unwrap_or_else(PoisonError::into_inner);
         times[runner as usize].push(nanos_each);
         if times.iter().all(|times| times.len() >= TURN * TURNS / 2) {
-            let [native, interpreter] = times.each_mut().map(|times| median(times));
-            self.winner
-                .get_or_init(|| if native <= interpreter { Runner::Native } else { Runner::Interpreter });
+            let [scalar, lanes] = times.each_mut().map(|times| median(times));
+            self.winner.get_or_init(|| if scalar <= lanes { Runner::Scalar } else { Runner::Lanes });
         }
     }
 }
@@ -62,7 +63,7 @@ mod tests {
 
     #[test]
     fn the_faster_runner_wins_despite_one_long_pause() {
-        for faster in [Runner::Native, Runner::Interpreter] {
+        for faster in [Runner::Scalar, Runner::Lanes] {
             let race = Race::default();
             race.record(faster, 1e9);
             while race.winner().is_none() {

@@ -73,13 +73,7 @@ fn is_data(constant: i64) -> bool {
 }
 
 fn place(table: &Packed, words: &mut Vec<u64>) -> TableShape {
-    let (bytes, element_bytes): (&[u8], _) = match table {
-        Packed::U8(table) => (table, 1),
-        Packed::I8(table) => (bytemuck::cast_slice(table), 1),
-        Packed::I16(table) => (bytemuck::cast_slice(table), 2),
-        Packed::I32(table) => (bytemuck::cast_slice(table), 4),
-        Packed::I64(table) => (bytemuck::cast_slice(table), 8),
-    };
+    let (bytes, element_bytes) = table.bytes();
     let (word, inline) = (words.len(), bytes.len() <= INLINE_BYTES);
     if inline {
         words.resize(word + bytes.len().div_ceil(8), 0);
@@ -87,7 +81,7 @@ fn place(table: &Packed, words: &mut Vec<u64>) -> TableShape {
     } else {
         words.push(bytes.as_ptr().expose_provenance() as u64);
     }
-    let signed = !matches!(table, Packed::U8(_));
+    let signed = table.is_signed();
     TableShape { element_bytes, signed, mask: bytes.len() / element_bytes - 1, word, inline }
 }
 

@@ -53,6 +53,22 @@ fn machine_code_agrees_with_the_reference_and_again_with_other_tables() {
 }
 
 #[test]
+#[cfg(feature = "jit")]
+fn vector_code_agrees_with_the_reference() {
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let code = random::plain_code(rng);
+        #[cfg(target_arch = "x86_64")]
+        {
+            use super::native::vector::Kernel;
+            let tables = Vec::from_iter(code.tables.iter().map(super::table::Packed::of));
+            assert_eq!(Kernel::compile(&code, &tables).is_some(), Kernel::is_available(), "seed {seed}");
+        }
+        check(&Machine::new(code.clone(), Backend::Vector), &code, rng, [1, 0, 139, 8]);
+    }
+}
+
+#[test]
 fn threads_get_the_same_results_while_the_back_end_changes() {
     let code = random::code(&mut Rng::with_seed(7));
     let machine = Machine::new(code.clone(), Backend::Auto);
@@ -81,7 +97,7 @@ fn countdown(base: i64) -> Code {
 
 #[test]
 fn a_loop_may_emit_any_number_of_rows_and_large_constants_stay_with_their_code() {
-    for backend in [Backend::Interpreter, Backend::Native] {
+    for backend in [Backend::Interpreter, Backend::Native, Backend::Vector] {
         for base in [123_456_789, 987_654_321] {
             let (machine, mut output) = (Machine::new(countdown(base), backend), Output::default());
             machine.run(&mut machine.scratch(), &[2, 50_000, 1], &mut output);

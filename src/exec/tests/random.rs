@@ -14,6 +14,9 @@ struct Writer<'a> {
     code: Code,
     values: Vec<Operand>,
     conditions: Vec<Operand>,
+    is_plain: bool,
+    /// Inside a loop that may run more than once.
+    repeats: bool,
 }
 
 pub fn number(rng: &mut Rng) -> i64 {
@@ -35,13 +38,26 @@ pub fn table(rng: &mut Rng) -> Table {
 }
 
 pub fn code(rng: &mut Rng) -> Code {
+    write(rng, false, 60)
+}
+
+/// Code with no arrays, no general division and no effect in a loop, and with more values than registers.
+#[cfg(feature = "jit")]
+pub fn plain_code(rng: &mut Rng) -> Code {
+    let most = [30, 100, 400][rng.usize(..3)];
+    write(rng, true, most)
+}
+
+fn write(rng: &mut Rng, is_plain: bool, most: usize) -> Code {
     let mut tables = vec![(0..4 * NODES).map(|_| rng.i64(-1..=NODES as i64)).collect()];
-    tables.extend((0..3).map(|_| table(rng)));
+    tables.extend((0..7).map(|_| table(rng)));
     let outputs = [0, 1, 1, 2, 3, 9, 20][rng.usize(..7)];
-    let code = Code { inputs: rng.usize(1..4), outputs, tables, arrays: vec![NODES, 3], ..Code::default() };
-    let mut writer = Writer { rng, code, values: Vec::new(), conditions: vec![Const(1)] };
+    let arrays = if is_plain { Vec::new() } else { vec![NODES, 3] };
+    let code = Code { inputs: rng.usize(1..4), outputs, tables, arrays, ..Code::default() };
+    let mut writer =
+        Writer { rng, code, values: Vec::new(), conditions: vec![Const(1)], is_plain, repeats: false };
     writer.prologue();
-    writer.statements(60, 0);
+    writer.statements(most, 0);
     writer.code
 }
 
@@ -62,8 +78,8 @@ impl Writer<'_> {
         for _ in 0..self.rng.usize(most / 3..=most) {
             match self.rng.u8(..20) {
                 0 if depth < 3 => self.repeat(depth),
-                0..6 => self.effect(),
-                6..10 => self.test(),
+                0..6 if !(self.is_plain && self.repeats) => self.effect(),
+                0..10 => self.test(),
                 _ => self.compute(),
             }
         }
@@ -74,12 +90,18 @@ impl Writer<'_> {
         let op = [Unary::Abs, Unary::CountOnes, Unary::TrailingZeros][self.rng.usize(..3)];
         let binary =
             [Add, Sub, Mul, Div, And, And, Or, Or, Xor, Shl, Shr, Shr, Min, Max][self.rng.usize(..14)];
-        let (table, array) = (self.rng.u32(..4), self.rng.u32(..2));
+        let (table, array) = (self.rng.u32(..8), self.rng.u32(..2));
         match self.rng.u8(..12) {
             0 => self.define(|to| Instr::Unary { to, op, a }),
             1 | 2 => self.define(|to| Instr::Select { to, when, then: a, otherwise: b }),
             3 | 4 => self.define(|to| Instr::Lookup { to, table, index: a }),
-            5 => self.define(|to| Instr::Load { to, array, index: a }),
+            5 if !self.is_plain => self.define(|to| Instr::Load { to, array, index: a }),
+            _ if self.is_plain && binary == Div => {
+                let (small, shift) = (self.binary(Shr, a, Const(33)), self.rng.u8(..30));
+                let divisor = Const(self.rng.i64(1..=i64::from(i32::MAX >> shift)));
+                self.binary(Div, small, divisor)
+            }
+            6 => self.binary(Mul, when, b),
             _ => self.binary(binary, a, b),
         };
     }
@@ -97,7 +119,7 @@ impl Writer<'_> {
 
     fn effect(&mut self) {
         let (when, index, value) = (self.condition(), self.value(), self.value());
-        let instr = match self.rng.u8(..8) {
+        let instr = match self.rng.u8(if self.is_plain { 3..8 } else { 0..8 }) {
             0 | 1 => Instr::Store { when, array: self.rng.u32(..2), index, value },
             2 => Instr::Spread { when, array: 0, neighbours: 0, start: index },
             3 | 4 => Instr::Signal { when, value },
@@ -117,11 +139,14 @@ impl Writer<'_> {
         let (values, conditions) = (self.values.len(), self.conditions.len());
         let outer = std::mem::take(&mut self.code.body);
 
-        self.statements(12, depth + 1);
+        let (is_branch, repeats) = (self.rng.bool(), self.repeats);
+        self.repeats |= !is_branch;
+        self.statements(if self.is_plain && depth == 0 { 40 } else { 12 }, depth + 1);
+        self.repeats = repeats;
         carried.iter_mut().for_each(|carry| carry.next = self.value());
         let left = Operand::Reg(carried[0].reg);
         carried[0].next = self.binary(Sub, left, Const(1));
-        let again = if self.rng.bool() { Const(0) } else { self.binary(Lt, Const(0), left) };
+        let again = if is_branch { Const(0) } else { self.binary(Lt, Const(0), left) };
 
         let body = std::mem::replace(&mut self.code.body, outer);
         self.code.body.push(Instr::Loop { enter, carried, body, again });

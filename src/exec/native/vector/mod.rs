@@ -1,0 +1,209 @@
+//! Machine code for AVX-512, which runs eight inputs at once with their values in registers.
+//!
+//! It is written directly, since Cranelift has no vectors this wide, and that takes microseconds.
+//! Rows come out in the order of the instructions, each with a tag that says where it belongs.
+
+mod allocate;
+mod encode;
+mod lookup;
+mod select;
+mod steps;
+mod write;
+
+use std::sync::Arc;
+
+use memmap2::{Mmap, MmapMut};
+
+use super::shape;
+use crate::exec::Output;
+use crate::exec::table::Packed;
+use crate::ir::{Code, Instr};
+
+/// Inputs in a group, which is also the words in a cache line.
+const LANES: usize = 8;
+/// The most inputs whose rows are sorted at once.
+const MOST_INPUTS: usize = 128;
+/// Fewer are taken where their rows might need more words than this.
+const ROW_WORDS: usize = 1 << 14;
+/// Code whose rows for one group might need more words than this is left to the other back ends.
+const MOST_ROW_WORDS: usize = 1 << 18;
+/// A tag is an input's place in its block, plus this for each of that input's earlier rows.
+const NEXT_ROW: u32 = 1 << 8;
+/// A byte with a bit for each lane that signals, and then every lane's value.
+const SIGNAL_WORDS: usize = 1 + LANES;
+
+/// Takes the work area, the pool, the inputs, the count of rows and the tags. Returns the new count.
+type Entry = unsafe extern "sysv64" fn(*mut u64, *const u8, *const u64, usize, *mut u32) -> usize;
+
+pub struct Kernel {
+    /// The pool, and from `entry` on the code.
+    memory: Mmap,
+    entry: usize,
+    inputs: usize,
+    outputs: usize,
+    /// Inputs in a block, a multiple of [`LANES`].
+    block: usize,
+    area: Area,
+    work_words: usize,
+    /// Keeps alive what the pool points to.
+    _tables: Vec<Arc<Packed>>,
+}
+
+/// Where things are in the work area, in words. The first word says how many hold signals.
+struct Area {
+    tags: usize,
+    column_words: usize,
+    slots: usize,
+}
+
+impl Area {
+    const SIGNALS: usize = 1;
+
+    fn new(signals: usize, rows: usize, outputs: usize) -> Self {
+        let tags = (Self::SIGNALS + signals * SIGNAL_WORDS).next_multiple_of(LANES);
+        // An odd number of cache lines, with room for a whole vector after the last row.
+        let column_words = rows.next_multiple_of(2 * LANES) + LANES;
+        Self { tags, column_words, slots: tags + (1 + outputs) * column_words }
+    }
+
+    fn column(&self, word: usize) -> usize {
+        self.tags + (1 + word) * self.column_words
+    }
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    work: Vec<u64>,
+    /// A column of [`MOST_INPUTS`] for each word.
+    inputs: Vec<u64>,
+}
+
+impl Kernel {
+    pub fn is_available() -> bool {
+        macro_rules! has {
+            ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+        }
+        has!("avx512f", "avx512dq", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt")
+    }
+
+    /// `tables` are those of `code`. `None` if the processor, the system or the code does not allow it.
+    pub fn compile(code: &Code, tables: &[Arc<Packed>]) -> Option<Self> {
+        let emits = shape::emits(&code.body);
+        let words_each = (emits * (1 + code.outputs)).max(1);
+        if !Self::is_available() || LANES * words_each > MOST_ROW_WORDS {
+            return None;
+        }
+        let block = (ROW_WORDS / words_each / LANES * LANES).clamp(LANES, MOST_INPUTS);
+        let signals = shape::count(&code.body, |instr| matches!(instr, Instr::Signal { .. }));
+        let area = Area::new(signals, block * emits, code.outputs);
+        let mut steps = select::select(code, tables)?;
+        let (bytes, work_words) = write::write(&mut steps, &area);
+        let entry = 8 * steps.pool.len().next_multiple_of(LANES);
+        let mut memory = MmapMut::map_anon(entry + bytes.len()).ok()?;
+        memory[..8 * steps.pool.len()].copy_from_slice(bytemuck::cast_slice(&steps.pool));
+        memory[entry..].copy_from_slice(&bytes);
+        let (memory, inputs, outputs) = (memory.make_exec().ok()?, code.inputs, code.outputs);
+        Some(Self { memory, entry, inputs, outputs, block, area, work_words, _tables: tables.to_vec() })
+    }
+
+    /// Adds the result for `inputs` to an empty `output`.
+    pub fn run(&self, scratch: &mut Scratch, inputs: &[u64], output: &mut Output) {
+        if scratch.work.len() < self.work_words + LANES {
+            scratch.work = vec![0; self.work_words + LANES];
+        }
+        scratch.inputs.resize(self.inputs * MOST_INPUTS, 0);
+        let to_line = scratch.work.as_ptr().addr().wrapping_neg() / 8 % LANES;
+        let work = &mut scratch.work[to_line..][..self.work_words];
+        for block in inputs.chunks(self.block * self.inputs) {
+            let count = block.len() / self.inputs;
+            self.transpose(block, &mut scratch.inputs);
+            let (mut tags, mut rows) = (std::array::from_fn(|input| input as u32), 0);
+            for first in (0..count).step_by(LANES) {
+                rows = self.run_group(work, &scratch.inputs, first, rows, &mut tags);
+                if work[0] != 0 {
+                    take_signals(work, output.ends.len() + first, count - first, output);
+                }
+            }
+            self.sort_rows(work, &tags, count, rows, output);
+        }
+    }
+
+    /// The last group is filled with copies of the last input, on which every loop is known to end.
+    fn transpose(&self, block: &[u64], columns: &mut [u64]) {
+        let count = block.len() / self.inputs;
+        for (word, column) in columns.chunks_exact_mut(MOST_INPUTS).enumerate() {
+            if self.inputs == 1 {
+                column[..count].copy_from_slice(block);
+            } else {
+                column.iter_mut().zip(block.chunks_exact(self.inputs)).for_each(|(to, row)| *to = row[word]);
+            }
+            column[count..count.next_multiple_of(LANES)].fill(block[block.len() - self.inputs + word]);
+        }
+    }
+
+    #[inline(always)]
+    fn run_group(
+        &self,
+        work: &mut [u64],
+        columns: &[u64],
+        first: usize,
+        rows: usize,
+        tags: &mut [u32; MOST_INPUTS],
+    ) -> usize {
+        let (pool, tags) = (self.memory.as_ptr(), tags[first..][..LANES].as_mut_ptr());
+        // SAFETY: `write` made a function of this type, for features that were detected. It masks the
+        // index of each gather, and reads one group of each column. No loop holds an `Emit` or a
+        // `Signal`, so the work area has room for the rows of a block and the signals of a group.
+        unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry>(pool.add(self.entry));
+            entry(work.as_mut_ptr(), pool, columns[first..].as_ptr(), rows, tags)
+        }
+    }
+
+    /// Appends the rows of a block of `count` inputs, in the order of those.
+    fn sort_rows(
+        &self,
+        work: &[u64],
+        last_tags: &[u32; MOST_INPUTS],
+        count: usize,
+        rows: usize,
+        output: &mut Output,
+    ) {
+        let (before, start) = (output.ends.last().copied().unwrap_or(0), output.rows.len());
+        let (mut starts, mut total) = ([0; MOST_INPUTS + 1], 0);
+        for (end, tag) in starts[1..].iter_mut().zip(&last_tags[..count.next_multiple_of(LANES)]) {
+            total += tag / NEXT_ROW;
+            *end = total;
+        }
+        output.ends.extend(starts[1..=count].iter().map(|end| before + end));
+        output.rows.resize(start + rows * self.outputs, 0);
+        let tags: &[u32] = &bytemuck::cast_slice(&work[self.area.tags..])[..rows];
+        let places = tags.iter().map(|tag| (starts[*tag as usize % MOST_INPUTS] + tag / NEXT_ROW) as usize);
+        let (sorted, column) = (&mut output.rows[start..], |word| &work[self.area.column(word)..]);
+        match self.outputs {
+            1 => places.zip(column(0)).for_each(|(place, value)| sorted[place] = *value),
+            2 => {
+                let (sorted, pairs) = (sorted.as_chunks_mut().0, column(0).iter().zip(column(1)));
+                places.zip(pairs).for_each(|(place, (a, b))| sorted[place] = [*a, *b]);
+            }
+            words => (0..words).for_each(|word| {
+                places
+                    .clone()
+                    .zip(column(word))
+                    .for_each(|(place, value)| sorted[place * words + word] = *value);
+            }),
+        }
+        output.rows.truncate(start + starts[count] as usize * self.outputs);
+    }
+}
+
+/// Moves the signals of a group's first `lanes` to `output`.
+#[cold]
+fn take_signals(work: &mut [u64], first_input: usize, lanes: usize, output: &mut Output) {
+    let words = std::mem::take(&mut work[0]) as usize;
+    let records = work[Area::SIGNALS..][..words].chunks_exact(SIGNAL_WORDS);
+    for lane in 0..lanes.min(LANES) {
+        let chosen = records.clone().filter(|record| record[0] >> lane & 1 == 1);
+        output.signals.extend(chosen.map(|record| ((first_input + lane) as u32, record[1 + lane] as i64)));
+    }
+}
