@@ -120,19 +120,24 @@ impl Abstraction<'_> {
         self.propagate(nodes);
     }
 
-    /// Evaluates again those of `nodes` of whose operands something is known.
-    fn propagate(&mut self, nodes: &[NodeId]) {
+    /// Evaluates again those of `nodes` of whose operands something is known. Gives whether the pinned
+    /// ones among them can still have their values.
+    fn propagate(&mut self, nodes: &[NodeId]) -> Val {
         self.work += nodes.len();
-        let source = self.intervals.source;
+        let (source, mut possible) = (self.intervals.source, Vec::new());
         for &id in nodes {
             let mut is_informed = false;
-            source.operands(source.nodes[id as usize].op, |operand| {
-                is_informed |= self.intervals.is_informed(operand)
-            });
-            if is_informed && !self.pinned.contains(&id) {
-                self.intervals.of_node[id as usize] = self.intervals.evaluate(id);
+            source.operands(source.nodes[id as usize].op, |operand| is_informed |= self.intervals.is_informed(operand));
+            let Some(found) = is_informed.then(|| self.intervals.evaluate(id)) else { continue };
+            let Intervals { graph, of_node, .. } = &mut self.intervals;
+            let held = &mut of_node[id as usize];
+            if self.pinned.contains(&id) {
+                possible.extend([graph.le(found.lo, held.lo), graph.le(held.lo, found.hi)]);
+            } else {
+                *held = found;
             }
         }
+        self.intervals.graph.all(&possible)
     }
 
     /// Adds the edges of a transition, where the forks so far are possible under `guard`.
@@ -154,11 +159,10 @@ impl Abstraction<'_> {
         let saved: Vec<_> = later.iter().map(|&id| self.intervals.of_node[id as usize]).collect();
         self.pinned.push(fork);
         for value in range.lo..=range.hi {
-            let graph = &mut self.intervals.graph;
-            let guard = [guard, graph.le(lo, value), graph.le(value, hi)];
-            let guard = graph.all(&guard);
             self.intervals.of_node[fork as usize] = Interval::only(value.into());
-            self.propagate(later);
+            let (possible, graph) = (self.propagate(later), &mut self.intervals.graph);
+            let guard = [guard, graph.le(lo, value), graph.le(value, hi), possible];
+            let guard = graph.all(&guard);
             self.explore(transition, cone, after, guard)?;
             later
                 .iter()

@@ -15,6 +15,13 @@ pub struct Term {
     pub(super) divisor: Option<u64>,
 }
 
+impl Term {
+    /// Whether it rules some states out.
+    pub fn prunes(&self) -> bool {
+        self.tables.iter().any(|(_, distances)| distances.dead.is_some())
+    }
+}
+
 /// Code that gives the highest of the terms for a packed state, or [`DEAD`].
 pub fn formula(terms: &[Term], model: &Model, setup: &Setup, layout: &Layout) -> Code {
     let (mut graph, members) = Model::members_in(setup, layout);

@@ -151,7 +151,7 @@ impl<'a> Planner<'a> {
         let orders: u64 =
             pattern.families.chunk_by(PartialEq::eq).flat_map(|run| 1..=run.len() as u64).product();
         let nodes = self.cones.size() as u64 * pattern.pick_count(self.families);
-        2 * nodes + 3 * pattern.entries(self.families) / orders
+        nodes + 2 * pattern.entries(self.families) / orders
     }
 
     /// Leaves out the patterns that the abstraction cannot follow.
@@ -171,7 +171,7 @@ impl<'a> Planner<'a> {
                 let tables = built
                     .iter()
                     .filter_map(|(pattern, tables)| Some(((*pattern).clone(), tables[which].clone()?)));
-                tables.filter(|(_, table)| table.values.iter().any(|&value| value > 0)).collect::<Vec<_>>()
+                tables.filter(|(_, table)| table.is_telling).collect::<Vec<_>>()
             });
             if patterns[0].families.len() == self.shared.len() + 1 && adds {
                 self.homes =

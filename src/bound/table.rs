@@ -22,6 +22,8 @@ pub struct Distances {
     pub values: Table,
     /// The value of the entries from which no win is left, if there are any. It is the highest.
     pub dead: Option<i64>,
+    /// It says more than that a win takes a move.
+    pub is_telling: bool,
 }
 
 /// The distances at the moves' whole costs, and those that count only the moves of the pattern's own
@@ -122,5 +124,7 @@ fn distances(backward: &Edges, states: &[u32], cost: fn(u16) -> u16) -> Distance
     let dead =
         states.iter().any(|&state| found[state as usize] == UNREACHED).then_some(i64::from(furthest) + 1);
     let value = |&distance: &u32| if distance == UNREACHED { dead.unwrap_or(0) } else { distance.into() };
-    Distances { values: found[..goal].iter().map(value).collect(), dead }
+    let nearest = states.iter().map(|&state| found[state as usize]).min().unwrap_or(0);
+    let is_telling = dead.is_some() || furthest > nearest.min(1);
+    Distances { values: found[..goal].iter().map(value).collect(), dead, is_telling }
 }

@@ -11,14 +11,17 @@ use crate::search::{Account, Cutoff, DEAD, Ending, Halt, Progress, Request, Sear
 
 /// No bound is looked for before this many states, and as many more for each instruction of the rules.
 const FIRST_PAUSE: (u64, u64) = (4096, 4);
-/// A stage is built once the search has stored this many times its cost: if the last one helped, if
-/// it is the first, and otherwise.
-const PATIENCE: [f64; 3] = [0.5, 1.0, 6.0];
+/// A stage is built once the search has stored this many times its cost: if it has a bound, which makes
+/// each state dearer; if no table has been made yet; and if those that were made did not help.
+const PATIENCE: [f64; 3] = [0.2, 1.0, 8.0];
+/// A bound that rules nothing out only slows a search that must see every state. So once this part of
+/// all that there can be is stored, a plain search takes over.
+const LOST_CAUSE: f64 = 1.0 / 48.0;
 /// How many waiting states a bound is tried on.
 const SAMPLE: usize = 256;
 /// New bounds are taken if they are expected to leave less than this part of the states: where there were
 /// none, which make each state dearer, and where there were some.
-const WORTHWHILE: [f64; 2] = [0.3, 0.7];
+const WORTHWHILE: [f64; 2] = [0.3, 0.85];
 /// A term stays if the others leave this many times the states without it.
 const TERM_GAIN: f64 = 1.1;
 
@@ -29,6 +32,8 @@ struct Escalation<'a> {
     most: u64,
     /// What the searches that were given up had come to.
     past: Progress,
+    /// How many states a search may store before a plain one is tried.
+    lost_cause: Option<u64>,
 }
 
 /// Gives up past `most` states in all.
@@ -41,13 +46,8 @@ pub(super) fn escalate(
 ) -> (Ending, Progress) {
     let mut turn = None;
     loop {
-        let mut escalation = Escalation {
-            instance,
-            graph,
-            request,
-            most,
-            past: Progress { at_least: 0, states: 0, bytes: 0 },
-        };
+        let past = Progress { at_least: 0, states: 0, bytes: 0 };
+        let mut escalation = Escalation { instance, graph, request, most, past, lost_cause: None };
         match escalation.run(from) {
             Ok(ending) => return (ending, escalation.past),
             Err(Halt::Cut(cutoff)) => return (Ending::Cut(cutoff), escalation.past),
@@ -75,7 +75,7 @@ impl Escalation<'_> {
         let check = &|| Ok(budget.check(started)?);
         let (cache, account) = (&*self.instance.tables, Account::new(budget, started));
         let workshop = Workshop { cache, account, memory: budget.memory(), check, held: 0 };
-        let mut climb = Climb { model, planner, workshop, terms: Vec::new(), patience: PATIENCE[1] };
+        let mut climb = Climb { model, planner, workshop, terms: Vec::new() };
         let mut next = self.improve(search, None, &mut climb)?;
         loop {
             let bound = match next {
@@ -98,7 +98,8 @@ impl Escalation<'_> {
         climb: &mut Climb,
     ) -> Result<Next, Halt> {
         while let Some(stage) = climb.planner.next_stage() {
-            if let Some(ending) = self.advance(&mut search, (stage.cost as f64 * climb.patience) as u64) {
+            let patience = PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(!climb.terms.is_empty()) }];
+            if let Some(ending) = self.advance(&mut search, (stage.cost as f64 * patience) as u64) {
                 return Ok(Next::Ended(ending));
             }
             match climb.planner.build(&stage, &mut climb.workshop) {
@@ -113,17 +114,26 @@ impl Escalation<'_> {
                 }
             }
             if let Some(better) = self.better_bound(&search, bound, climb) {
-                climb.patience = PATIENCE[0];
+                let is_blunt = !climb.terms.iter().any(Term::prunes);
+self.lost_cause = is_blunt.then(|| (climb.planner.states() * LOST_CAUSE) as u64);
                 self.retire(&search);
                 return Ok(Next::Restart(better));
             }
-            climb.patience = if climb.terms.is_empty() { PATIENCE[1] } else { PATIENCE[2] };
+            
         }
         Ok(Next::Ended(self.finish(&mut search)))
     }
 
     /// Runs a search until it has stored that many states, and gives its ending if it has one by then.
     fn advance(&mut self, search: &mut Search, states: u64) -> Option<Ending> {
+        if let Some(limit) = self.lost_cause.take_if(|limit| *limit < states) {
+            // The count of all states is a guess, so the plain search has a limit too.
+            let (mut plain, all) = (Search::new(self.request), (2.0 * limit as f64 / LOST_CAUSE) as u64);
+            if let Some(ending) = self.advance(search, limit).or_else(|| self.advance(&mut plain, all).inspect(|_| self.retire(search))) {
+                return Some(ending);
+            }
+            self.retire(&plain);
+        }
         let left = self.most.saturating_sub(self.past.states);
         let ending = search.run(states.min(left));
         (ending != Ending::Cut(Cutoff::States) || states >= left).then(|| {
@@ -203,7 +213,6 @@ struct Climb<'a> {
     planner: Planner<'a>,
     workshop: Workshop<'a>,
     terms: Vec<Term>,
-    patience: f64,
 }
 
 enum Next {

@@ -15,8 +15,8 @@ pub(crate) struct Graph {
 }
 
 impl Instance {
-    pub(super) fn compile(&self, from: &Position, purpose: Purpose) -> Result<Graph, Diagnostic> {
-        self.load(lower::compile(&self.setup, from, purpose, true)?, from, Backend::Auto)
+    pub(super) fn compile(&self, from: &Position, purpose: Purpose, is_cancelled: &dyn Fn() -> bool) -> Result<Graph, Diagnostic> {
+        self.load(lower::compile(&self.setup, from, purpose, true, is_cancelled)?, from, Backend::Auto)
     }
 
     pub(super) fn load(
@@ -44,7 +44,7 @@ impl Instance {
 
     /// The whole graph, with rows as [`Purpose::Explore`] says.
     pub(crate) fn graph(&self) -> Result<Graph, Diagnostic> {
-        self.compile(&self.start, Purpose::Explore)
+        self.compile(&self.start, Purpose::Explore, &|| false)
     }
 
     /// The allowed moves from a position, each with the packed state that it leads to in `graph`.

@@ -30,10 +30,14 @@ impl Question {
         self.try_answer(options).unwrap_or_else(|error| (error.into(), None))
     }
 
-    fn try_answer(&self, options: &SolveOptions) -> Result<(Report, Option<String>), Diagnostic> {
+    /// Its level, ready to play.
+    pub fn instance(&self) -> Result<Instance, Diagnostic> {
         let Self(answer, tables) = self;
-        let instance =
-            Instance::started(lower::draw(answer.program(), &answer.level, &answer.additions)?, tables)?;
+        Instance::started(lower::draw(answer.program(), &answer.level, &answer.additions)?, tables)
+    }
+
+    fn try_answer(&self, options: &SolveOptions) -> Result<(Report, Option<String>), Diagnostic> {
+        let (answer, instance) = (&self.0, self.instance()?);
         let report = match answer.within.map(u64::try_from).transpose() {
             Ok(within) => instance.solve(instance.start(), &SolveOptions { within, ..options.clone() }),
             Err(_) => Report { outcome: Outcome::Unsolvable, states: 0 },

@@ -78,7 +78,7 @@ impl Instance {
     pub fn check(&self) -> Result<(), Diagnostic> {
         if self.start.status() == Status::Playing {
             self.moves(&self.start)?;
-            lower::compile(&self.setup, &self.start, Purpose::Solve(None), true)?;
+            lower::compile(&self.setup, &self.start, Purpose::Solve(None), true, &|| false)?;
         }
         Ok(())
     }

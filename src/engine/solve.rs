@@ -32,11 +32,13 @@ impl Instance {
                 };
             }
         }
-        let graph = match self.compile(from, Purpose::Solve(watch)) {
-            Ok(graph) => graph,
-            Err(error) => return error.into(),
-        };
         let SolveOptions { within, ref budget, .. } = *options;
+        let compiled = self.compile(from, Purpose::Solve(watch), &|| budget.check(started).is_err());
+        let graph = match (compiled, budget.check(started)) {
+            (Ok(graph), _) => graph,
+            (Err(_), Err(cutoff)) => return Report { outcome: Outcome::Cut { cutoff, at_least: 0 }, states: 0 },
+            (Err(error), Ok(())) => return error.into(),
+        };
         let request =
             Request { space: &graph.space, start: &graph.start, bound: None, within, budget, started };
         let most = options.max_states.unwrap_or(u64::MAX);

@@ -206,6 +206,11 @@ impl Graph {
             .unwrap_or_else(|| self.add_node(Op::Narrow(value, narrowed), narrowed))
     }
 
+    /// The same promise, by a node that no table is fused through.
+    pub fn seal(&mut self, value: Val, range: Range) -> Val {
+        self.add_node(Op::Narrow(value, range), range)
+    }
+
     /// Whether `value` lies outside `range`.
     pub fn beyond(&mut self, value: Val, range: Range) -> Val {
         let (below, above) = (self.lt(value, range.lo), self.lt(range.hi, value));

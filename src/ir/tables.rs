@@ -1,5 +1,9 @@
 //! Tables of constants. Whatever is computed from look-ups at one index becomes a single look-up.
 
+use std::borrow::Cow;
+use std::collections::hash_map::Entry as Slot;
+use std::iter::zip;
+
 use rustc_hash::FxHashMap;
 
 use super::code::Table;
@@ -49,12 +53,14 @@ impl Tables {
     }
 
     pub fn add(&mut self, values: Table) -> TableRef {
-        if let Some(&known) = self.by_content.get(&values) {
-            return known;
+        match self.by_content.entry(values) {
+            Slot::Occupied(known) => *known.get(),
+            Slot::Vacant(slot) => {
+                let values = slot.key().clone();
+                slot.insert(self.entries.len() as TableRef);
+                self.add_unshared(values)
+            }
         }
-        let table = self.add_unshared(values.clone());
-        self.by_content.insert(values, table);
-        table
     }
 
     /// For a table that is too large to be worth comparing with the others.
@@ -80,14 +86,19 @@ impl Tables {
         if let Some(&table) = self.derived.get(&(key, columns)) {
             return table;
         }
-        let row = |index: usize| {
-            columns.map(|column| match column {
-                Column::Const(value) => value,
-                Column::Table(table) => self.values(table)[index],
-                Column::Index(_) => index as i64,
-            })
+        let length = self.length(columns);
+        let column = |column| match column {
+            Column::Table(table) => Cow::Borrowed(&self.values(table)[..length]),
+            Column::Const(value) => Cow::Owned(vec![value; length]),
+            Column::Index(_) => Cow::Owned((0..length as i64).collect()),
         };
-        let table = self.add((0..self.length(columns)).map(|index| f(row(index))).collect());
+        let values = match columns {
+            [Column::Index(_), Column::Const(b), Column::Const(c)] => (0..length as i64).map(|a| f([a, b, c])).collect(),
+            [a, Column::Const(b), Column::Const(c)] => column(a).iter().map(|&a| f([a, b, c])).collect(),
+            [a, b, Column::Const(c)] => zip(&*column(a), &*column(b)).map(|(&a, &b)| f([a, b, c])).collect(),
+            [a, b, c] => zip(zip(&*column(a), &*column(b)), &*column(c)).map(|((&a, &b), &c)| f([a, b, c])).collect(),
+        };
+        let table = self.add(values);
         self.derived.insert((key, columns), table);
         table
     }

@@ -62,6 +62,7 @@ pub fn compile(
     start: &Position,
     purpose: Purpose,
     optimises: bool,
+    is_cancelled: &dyn Fn() -> bool,
 ) -> Result<Compiled, Diagnostic> {
     let (mut facts, mut round) = (Vec::new(), 0);
     loop {
@@ -74,10 +75,11 @@ pub fn compile(
             return Err(Diagnostic::error(message));
         }
         let mut lowering = Lowering::new(setup, Some(&layout));
+        lowering.is_cancelled = is_cancelled;
         let mut compiler = Compiler::new(&mut lowering, &layout, purpose);
         let lowered = lowering.each_choice(&mut compiler);
         // What went wrong under a layout that has proved too narrow means nothing.
-        if lowering.news.is_empty() {
+        if lowering.news.is_empty() || lowered.is_err() && is_cancelled() {
             outside_moves(lowered)?;
             let (circuit, uniform_cost) = compiler.finish(lowering.graph);
             return Ok(Compiled { layout, circuit, uniform_cost });
@@ -166,6 +168,7 @@ impl<'a> Compiler<'a> {
 impl<'a> Chooser<'a> for Compiler<'a> {
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {
         let on_path = lowering.graph.all(&lowering.path);
+        lowering.relocated.clear();
         self.nodes = lowering.graph.nodes.len();
         let branch = lowering.isolate(TRUE, |lowering| {
             let goal = lowering.run_move(chosen)?;

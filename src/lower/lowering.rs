@@ -70,6 +70,8 @@ pub struct Lowering<'a> {
     pub running: &'a str,
     pub calls: Vec<(Span, &'a str)>,
     pub work: u64,
+    /// Asked now and then. If it says so, lowering ends with an error.
+    pub is_cancelled: &'a dyn Fn() -> bool,
     /// The rules and defs called so far, in a known position.
     pub called: Vec<FunctionId>,
     pub events: Option<Vec<Event>>,
@@ -103,6 +105,7 @@ impl<'a> Lowering<'a> {
             running: "start",
             calls: Vec::new(),
             work: 0,
+            is_cancelled: &|| false,
             called: Vec::new(),
             events: None,
             contest: None,
@@ -164,6 +167,9 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub fn spend(&mut self) -> Flow<()> {
         self.work += 1;
+        if self.work.is_multiple_of(1024) && (self.is_cancelled)() {
+            return Err(self.error("this was interrupted"));
+        }
         let (most, what) = if self.work > limits::WORK {
             (limits::WORK as usize, "steps of work")
         } else if self.graph.nodes.len() > limits::NODES {

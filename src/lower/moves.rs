@@ -45,9 +45,6 @@ impl<'a> Lowering<'a> {
             let Some(binder) = one.binders.get(depth) else {
                 *count += 1;
                 this.span = one.span;
-                if *count > limits::MOVES {
-                    return Err(this.past_limit(format!("a position has more than {} moves", limits::MOVES)));
-                }
                 return chooser.chosen(this, one);
             };
             let items = this.filtered(binder).and_then(|list| this.items(&list))?;
@@ -55,6 +52,10 @@ impl<'a> Lowering<'a> {
                 true => [Item::new(this.count_items(&items), this.choose_item(&items)?)].into(),
                 false => items.all,
             };
+            if *count + items.len() > limits::MOVES {
+                this.span = one.span;
+                return Err(this.past_limit(format!("a position has more than {} moves", limits::MOVES)));
+            }
             for item in items.iter() {
                 let present = this.decide(item.present);
                 if present != FALSE && chooser.admits(this, &item.value) {

@@ -80,9 +80,11 @@ impl Tabulation {
                         graph.or(higher, own)
                     });
                     let entry = graph.lookup(tables[*function], index);
-                    graph.narrow(entry, graph.range(Val::Node(id)))
+                    // Tables of this size would crowd the cache if each use of the entry got its own.
+ graph.seal(entry, graph.range(Val::Node(id)))
                 }
-                None => build(graph, op),
+                None if op == graph.nodes[id as usize].op => Val::Node(id),
+None => build(graph, op),
             };
             replaced.insert(id, new);
             Some(new)
@@ -97,6 +99,7 @@ fn width(graph: &Graph, id: NodeId) -> Option<u32> {
 
 fn cuts(graph: &Graph, nodes: &[NodeId], stops_at_comparisons: bool) -> Vec<Cut> {
     let mut cuts: Vec<Cut> = vec![None; graph.nodes.len()];
+    let indices: FxHashSet<_> = nodes.iter().filter_map(|&id| graph.root(Val::Node(id))).collect();
     let is_comparison = |id: NodeId| {
         matches!(
             graph.nodes[id as usize].op,
@@ -109,7 +112,7 @@ fn cuts(graph: &Graph, nodes: &[NodeId], stops_at_comparisons: bool) -> Vec<Cut>
             with_operands(node.op, |operand| operand).filter(|_| node.depth == 0).map(|_| Vec::new());
         graph.operands(node.op, |operand| {
             let Val::Node(operand) = operand else { return };
-            let is_leaf = matches!(node.op, Op::Lookup(..)) || stops_at_comparisons && is_comparison(operand);
+            let is_leaf = indices.contains(&Val::Node(operand)) || stops_at_comparisons && is_comparison(operand);
             match (&mut leaves, &cuts[operand as usize]) {
                 (Some(leaves), Some(more)) if !is_leaf => leaves.extend(more),
                 (Some(leaves), _) => leaves.push(operand),

@@ -2,7 +2,7 @@
 
 use super::groups::Group;
 use super::layout::{Field, Layout, Part, record_words};
-use super::sorting::{Record, merge};
+use super::sorting::{Record, merge, resettle};
 use crate::ir::{Binary, FALSE, Op, Range, Unary, Val, low_bits};
 use crate::lower::Lowering;
 use crate::lower::control::Key;
@@ -234,8 +234,15 @@ impl<'a> Lowering<'a> {
     /// A group's records in order, end to end.
     fn records(&mut self, group: &Group, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
         let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
-        for &slot in slots {
-            match self.changed_record(group, slot, before) {
+        let records: Vec<_> = slots.iter().map(|&slot| (slot, self.changed_record(group, slot, before))).collect();
+        let moves = self.relocated.iter().filter(|&&owner| owner as i64 == group.places.id).count();
+        let may_differ = records.iter().filter(|(_, record)| record.is_some()).count();
+        if moves == 1 && may_differ > 2 && group.attribute_bits() == 0 && !group.is_spawned {
+            let records = records.into_iter().map(|(slot, new)| new.unwrap_or_else(|| before.record(slot).to_vec()));
+            return resettle(&mut self.graph, records.collect()).concat();
+        }
+        for (slot, record) in records {
+            match record {
                 Some(record) => changed.push(record),
                 None => unchanged.push(before.record(slot).to_vec()),
             }

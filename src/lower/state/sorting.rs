@@ -20,6 +20,13 @@ pub fn merge(graph: &mut Graph, mut sorted: Vec<Record>, changed: Vec<Record>) -
     sorted
 }
 
+/// Sorts records of which all but one, which may be any, are in order.
+pub fn resettle(graph: &mut Graph, mut records: Vec<Record>) -> Vec<Record> {
+    let count = records.len();
+    (1..count).chain((1..count - 1).rev()).for_each(|high| order(graph, &mut records, high - 1, high));
+    records
+}
+
 /// Visits the comparisons of Batcher's merge exchange (Knuth, algorithm 5.2.2M).
 fn batcher(count: usize, mut compare: impl FnMut(usize, usize)) {
     let top = count.next_power_of_two() / 2;
