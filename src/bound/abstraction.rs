@@ -127,7 +127,9 @@ impl Abstraction<'_> {
         let (source, mut possible) = (self.intervals.source, Vec::new());
         for &id in nodes {
             let mut is_informed = false;
-            source.operands(source.nodes[id as usize].op, |operand| is_informed |= self.intervals.is_informed(operand));
+            source.operands(source.nodes[id as usize].op, |operand| {
+                is_informed |= self.intervals.is_informed(operand)
+            });
             let Some(found) = is_informed.then(|| self.intervals.evaluate(id)) else { continue };
             let Intervals { graph, of_node, .. } = &mut self.intervals;
             let held = &mut of_node[id as usize];

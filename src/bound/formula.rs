@@ -16,6 +16,16 @@ pub struct Term {
 }
 
 impl Term {
+    /// Whether `other` rules out all the states that it does.
+    pub fn prunes_within(&self, other: &Self) -> bool {
+        let knows = |whole: &Pattern, part: &Pattern| {
+            let mut rest = whole.families.iter();
+            part.families.iter().all(|family| rest.any(|known| known == family))
+        };
+        let mut pruning = self.tables.iter().filter(|(_, distances)| distances.dead.is_some());
+        pruning.all(|(part, _)| other.tables.iter().any(|(whole, _)| knows(whole, part)))
+    }
+
     /// Whether it rules some states out.
     pub fn prunes(&self) -> bool {
         self.tables.iter().any(|(_, distances)| distances.dead.is_some())

@@ -98,7 +98,8 @@ impl Escalation<'_> {
         climb: &mut Climb,
     ) -> Result<Next, Halt> {
         while let Some(stage) = climb.planner.next_stage() {
-            let patience = PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(!climb.terms.is_empty()) }];
+            let patience =
+                PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(!climb.terms.is_empty()) }];
             if let Some(ending) = self.advance(&mut search, (stage.cost as f64 * patience) as u64) {
                 return Ok(Next::Ended(ending));
             }
@@ -115,24 +116,20 @@ impl Escalation<'_> {
             }
             if let Some(better) = self.better_bound(&search, bound, climb) {
                 let is_blunt = !climb.terms.iter().any(Term::prunes);
-self.lost_cause = is_blunt.then(|| (climb.planner.states() * LOST_CAUSE) as u64);
+                self.lost_cause = is_blunt.then(|| (climb.planner.states() * LOST_CAUSE) as u64);
                 self.retire(&search);
                 return Ok(Next::Restart(better));
             }
-            
         }
         Ok(Next::Ended(self.finish(&mut search)))
     }
 
     /// Runs a search until it has stored that many states, and gives its ending if it has one by then.
     fn advance(&mut self, search: &mut Search, states: u64) -> Option<Ending> {
-        if let Some(limit) = self.lost_cause.take_if(|limit| *limit < states) {
-            // The count of all states is a guess, so the plain search has a limit too.
-            let (mut plain, all) = (Search::new(self.request), (2.0 * limit as f64 / LOST_CAUSE) as u64);
-            if let Some(ending) = self.advance(search, limit).or_else(|| self.advance(&mut plain, all).inspect(|_| self.retire(search))) {
-                return Some(ending);
-            }
-            self.retire(&plain);
+        if let Some(limit) = self.lost_cause.take_if(|limit| *limit < states)
+            && let Some(ending) = self.advance(search, limit).or_else(|| self.try_plainly(search, limit))
+        {
+            return Some(ending);
         }
         let left = self.most.saturating_sub(self.past.states);
         let ending = search.run(states.min(left));
@@ -140,6 +137,18 @@ self.lost_cause = is_blunt.then(|| (climb.planner.states() * LOST_CAUSE) as u64)
             self.retire(search);
             ending
         })
+    }
+
+    /// The count of all states is a guess, so this may give up and leave the level to `paused`.
+    fn try_plainly(&mut self, paused: &Search, limit: u64) -> Option<Ending> {
+        let mut plain = Search::new(self.request);
+        let ending = self.advance(&mut plain, (2.0 * limit as f64 / LOST_CAUSE) as u64);
+        match ending {
+            None => self.retire(&plain),
+            Some(Ending::Cut(Cutoff::Memory)) => return None,
+            Some(_) => self.retire(paused),
+        }
+        ending
     }
 
     fn finish(&mut self, search: &mut Search) -> Ending {
@@ -197,7 +206,9 @@ self.lost_cause = is_blunt.then(|| (climb.planner.states() * LOST_CAUSE) as u64)
         let mut place = 0;
         while place < kept.len() && kept.len() > 1 {
             let term = kept.remove(place);
-            if left_by(&kept) > left * TERM_GAIN {
+            // The sample cannot show the worth of a term that keeps states out of it.
+            let is_covered = kept.iter().any(|(other, _)| term.0.prunes_within(other));
+            if !is_covered || left_by(&kept) > left * TERM_GAIN {
                 kept.insert(place, term);
                 place += 1;
             }

@@ -15,7 +15,12 @@ pub(crate) struct Graph {
 }
 
 impl Instance {
-    pub(super) fn compile(&self, from: &Position, purpose: Purpose, is_cancelled: &dyn Fn() -> bool) -> Result<Graph, Diagnostic> {
+    pub(super) fn compile(
+        &self,
+        from: &Position,
+        purpose: Purpose,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Graph, Diagnostic> {
         self.load(lower::compile(&self.setup, from, purpose, true, is_cancelled)?, from, Backend::Auto)
     }
 

@@ -36,7 +36,9 @@ impl Instance {
         let compiled = self.compile(from, Purpose::Solve(watch), &|| budget.check(started).is_err());
         let graph = match (compiled, budget.check(started)) {
             (Ok(graph), _) => graph,
-            (Err(_), Err(cutoff)) => return Report { outcome: Outcome::Cut { cutoff, at_least: 0 }, states: 0 },
+            (Err(_), Err(cutoff)) => {
+                return Report { outcome: Outcome::Cut { cutoff, at_least: 0 }, states: 0 };
+            }
             (Err(error), Ok(())) => return error.into(),
         };
         let request =

@@ -93,10 +93,14 @@ impl Tables {
             Column::Index(_) => Cow::Owned((0..length as i64).collect()),
         };
         let values = match columns {
-            [Column::Index(_), Column::Const(b), Column::Const(c)] => (0..length as i64).map(|a| f([a, b, c])).collect(),
+            [Column::Index(_), Column::Const(b), Column::Const(c)] => {
+                (0..length as i64).map(|a| f([a, b, c])).collect()
+            }
             [a, Column::Const(b), Column::Const(c)] => column(a).iter().map(|&a| f([a, b, c])).collect(),
             [a, b, Column::Const(c)] => zip(&*column(a), &*column(b)).map(|(&a, &b)| f([a, b, c])).collect(),
-            [a, b, c] => zip(zip(&*column(a), &*column(b)), &*column(c)).map(|((&a, &b), &c)| f([a, b, c])).collect(),
+            [a, b, c] => {
+                zip(zip(&*column(a), &*column(b)), &*column(c)).map(|((&a, &b), &c)| f([a, b, c])).collect()
+            }
         };
         let table = self.add(values);
         self.derived.insert((key, columns), table);

@@ -81,10 +81,10 @@ impl Tabulation {
                     });
                     let entry = graph.lookup(tables[*function], index);
                     // Tables of this size would crowd the cache if each use of the entry got its own.
- graph.seal(entry, graph.range(Val::Node(id)))
+                    graph.seal(entry, graph.range(Val::Node(id)))
                 }
                 None if op == graph.nodes[id as usize].op => Val::Node(id),
-None => build(graph, op),
+                None => build(graph, op),
             };
             replaced.insert(id, new);
             Some(new)
@@ -112,7 +112,8 @@ fn cuts(graph: &Graph, nodes: &[NodeId], stops_at_comparisons: bool) -> Vec<Cut>
             with_operands(node.op, |operand| operand).filter(|_| node.depth == 0).map(|_| Vec::new());
         graph.operands(node.op, |operand| {
             let Val::Node(operand) = operand else { return };
-            let is_leaf = indices.contains(&Val::Node(operand)) || stops_at_comparisons && is_comparison(operand);
+            let is_leaf =
+                indices.contains(&Val::Node(operand)) || stops_at_comparisons && is_comparison(operand);
             match (&mut leaves, &cuts[operand as usize]) {
                 (Some(leaves), Some(more)) if !is_leaf => leaves.extend(more),
                 (Some(leaves), _) => leaves.push(operand),

@@ -21,7 +21,7 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
     if survey.visits.is_empty() {
         return Ok(());
     }
-    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.optimises)
+    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.optimises, &|| false)
         .and_then(|compiled| instance.load(compiled, instance.start(), build.backend))
         .map_err(|error| format!("{build:?} does not compile: {error}"))?;
     let machine = &graph.space.successors;

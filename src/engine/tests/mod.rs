@@ -3,6 +3,7 @@
 //! `PUZZLEC_SEEDS=1000..50000` tries other random puzzles, and `PUZZLEC_GAMES=folder` other games.
 
 mod agreement;
+mod bounds;
 pub mod random;
 pub mod survey;
 
@@ -23,7 +24,8 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// Every build runs on the interpreter. Cranelift is slower to start, so `turn` picks one for it.
-fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<(), String> {
+/// Gives whether the level has a lower bound that says something.
+fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<bool, String> {
     let rule = instance.setup.program.functions.iter().position(|rule| rule.name == "extra");
     let watches = rule.into_iter().flat_map(|rule| [Watch::With(rule), Watch::Without(rule)]);
     let mut builds = Vec::new();
@@ -35,7 +37,8 @@ fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<(), String
     for (purpose, optimises, backend) in builds {
         agreement::successors(instance, survey, Build { purpose, optimises, backend })?;
     }
-    agreement::answers(instance, survey)
+    agreement::answers(instance, survey)?;
+    bounds::check(instance, survey)
 }
 
 /// What a random puzzle turned out to be like.
@@ -45,6 +48,7 @@ struct Character {
     takes_moves: bool,
     is_unsolvable: bool,
     faults: bool,
+    has_bound: bool,
     failed: bool,
 }
 
@@ -58,6 +62,7 @@ fn try_seed(seed: u64) -> Character {
         takes_moves: survey.answer.flatten().is_some_and(|cost| cost > 0),
         is_unsolvable: survey.answer == Some(None),
         faults: survey.faults(),
+        has_bound: checked == Ok(true),
         failed: checked
             .inspect_err(|what| println!("seed {seed}: {what}\n{}", random::source(seed)))
             .is_err(),
@@ -81,6 +86,7 @@ fn random_puzzles_mean_the_same_however_they_are_run() {
         ("have ten positions or more", percent(|one| one.is_large), 55),
         ("take moves to solve", percent(|one| one.takes_moves), 30),
         ("are unsolvable", percent(|one| one.is_unsolvable), 10),
+        ("have a lower bound", percent(|one| one.has_bound), 20),
         ("have a rule error", percent(|one| one.faults), 3),
         ("have none", percent(|one| !one.faults), 70),
     ];

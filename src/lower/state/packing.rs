@@ -234,11 +234,13 @@ impl<'a> Lowering<'a> {
     /// A group's records in order, end to end.
     fn records(&mut self, group: &Group, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
         let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
-        let records: Vec<_> = slots.iter().map(|&slot| (slot, self.changed_record(group, slot, before))).collect();
+        let records: Vec<_> =
+            slots.iter().map(|&slot| (slot, self.changed_record(group, slot, before))).collect();
         let moves = self.relocated.iter().filter(|&&owner| owner as i64 == group.places.id).count();
         let may_differ = records.iter().filter(|(_, record)| record.is_some()).count();
         if moves == 1 && may_differ > 2 && group.attribute_bits() == 0 && !group.is_spawned {
-            let records = records.into_iter().map(|(slot, new)| new.unwrap_or_else(|| before.record(slot).to_vec()));
+            let records =
+                records.into_iter().map(|(slot, new)| new.unwrap_or_else(|| before.record(slot).to_vec()));
             return resettle(&mut self.graph, records.collect()).concat();
         }
         for (slot, record) in records {

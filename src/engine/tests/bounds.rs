@@ -1,0 +1,75 @@
+//! No bound falls by more than a move costs, and so none is above the true distance.
+
+use web_time::Instant;
+
+use super::survey::Survey;
+use crate::bound::{Planner, Term, Workshop, formula};
+use crate::engine::{Instance, Position, Status};
+use crate::exec::{Backend, Machine, Output};
+use crate::lower::Purpose;
+use crate::lower::model::Model;
+use crate::search::{Account, Budget, DEAD, Ending, Request, Search};
+
+/// Dearer stages take too long for a test.
+const MOST_COST: u64 = 40_000;
+
+fn terms(instance: &Instance, model: &Model) -> Vec<Term> {
+    let (budget, mut terms) = (Budget::default(), Vec::new());
+    let account = Account::new(&budget, Instant::now());
+    let mut workshop =
+        Workshop { cache: &instance.tables, account, memory: usize::MAX, check: &|| Ok(()), held: 0 };
+    let Some(mut planner) = Planner::new(model) else { return terms };
+    while let Some(stage) = planner.next_stage().filter(|stage| stage.cost <= MOST_COST) {
+        terms.extend(planner.build(&stage, &mut workshop).unwrap());
+    }
+    terms
+}
+
+/// Checks every term that the planner can make, and gives whether any told two positions apart.
+pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
+    if survey.visits.is_empty() {
+        return Ok(false);
+    }
+    let graph = instance.compile(instance.start(), Purpose::Solve(None), &|| false).unwrap();
+    let Some(model) = Model::new(&instance.setup, instance.start(), &graph.layout) else { return Ok(false) };
+    let machine =
+        |terms| Machine::new(formula(terms, &model, &instance.setup, &graph.layout), Backend::Interpreter);
+    let (terms, mut varies) = (terms(instance, &model), false);
+    for (place, machine) in terms.chunks(1).map(machine).enumerate() {
+        let (mut scratch, mut output) = (machine.scratch(), Output::default());
+        let mut bound = |position: &Position| {
+            if position.status() == Status::Won {
+                return 0;
+            }
+            machine.run(
+                &mut scratch,
+                &graph.layout.pack(&instance.setup, position, false).unwrap(),
+                &mut output,
+            );
+            output.rows[0]
+        };
+        for (visit, (step, _)) in
+            survey.visits.iter().flat_map(|visit| visit.moves.iter().map(move |one| (visit, one)))
+        {
+            let (before, after) = (bound(&visit.position), bound(&step.position));
+            if after != DEAD && before > step.cost + after {
+                let (map, label) = (instance.view(&visit.position).map, &step.label);
+                return Err(format!("bound {place} falls from {before} to {after} with {label} in\n{map}"));
+            }
+            varies |= before != after;
+        }
+    }
+    if let Some(answer) = survey.answer.filter(|_| !survey.faults()) {
+        let (bound, budget, started) = (Some(&machine(&terms)), &Budget::default(), Instant::now());
+        let request =
+            Request { space: &graph.space, start: &graph.start, bound, within: None, budget, started };
+        match Search::new(request).run(100_000) {
+            Ending::Solved { cost, .. } if Some(cost) == answer => {}
+            Ending::Unsolvable if answer.is_none() => {}
+            // A bound may lead the search to positions that the survey did not get to.
+            Ending::Fault { .. } | Ending::Cut(_) => {}
+            other => return Err(format!("with bounds the search gives {other:?}, not {answer:?}")),
+        }
+    }
+    Ok(varies)
+}
