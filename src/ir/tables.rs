@@ -1,10 +1,10 @@
 //! Tables of constants. Whatever is computed from look-ups at one index becomes a single look-up.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry as Slot;
+use std::hash::BuildHasher;
 use std::iter::zip;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::Table;
 use super::graph::{Graph, Op, Val};
@@ -21,7 +21,7 @@ pub type FunctionKey = (&'static str, i64, i64);
 #[derive(Clone, Default)]
 pub struct Tables {
     entries: Vec<Entry>,
-    by_content: FxHashMap<Table, TableRef>,
+    by_hash: FxHashMap<u64, Vec<TableRef>>,
     derived: FxHashMap<(FunctionKey, [Column; 3]), TableRef>,
     size: usize,
 }
@@ -53,14 +53,12 @@ impl Tables {
     }
 
     pub fn add(&mut self, values: Table) -> TableRef {
-        match self.by_content.entry(values) {
-            Slot::Occupied(known) => *known.get(),
-            Slot::Vacant(slot) => {
-                let values = slot.key().clone();
-                slot.insert(self.entries.len() as TableRef);
-                self.add_unshared(values)
-            }
+        let alike = self.by_hash.entry(FxBuildHasher.hash_one(&values)).or_default();
+        if let Some(&known) = alike.iter().find(|&&known| self.entries[known as usize].values == values) {
+            return known;
         }
+        alike.push(self.entries.len() as TableRef);
+        self.add_unshared(values)
     }
 
     /// For a table that is too large to be worth comparing with the others.

@@ -126,7 +126,6 @@ pub struct Fence {
 #[derive(Debug)]
 pub struct Composite {
     pub glyph: char,
-    pub span: Span,
     /// Each is [`ExprKind::Kind`], or a call of one with its value.
     pub parts: Vec<Expr>,
 }

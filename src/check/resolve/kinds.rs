@@ -117,7 +117,7 @@ impl Resolver<'_> {
         }
         let single = glyphs::single(glyph, self.findings)?;
         self.cell_glyphs.take(single, glyph.span, "a `glyph` line", self.findings);
-        Some(Composite { glyph: single, span: glyph.span, parts })
+        Some(Composite { glyph: single, parts })
     }
 
     fn is_tile_part(&mut self, part: &Expr) -> bool {
