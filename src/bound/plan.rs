@@ -49,6 +49,8 @@ pub struct Planner<'a> {
     homes: Vec<(usize, (i64, i64))>,
     /// How many pieces besides the shared ones the next stage's patterns have.
     pieces: usize,
+    /// The most instructions in an abstraction so far, which foretells those of the next.
+    longest: usize,
 }
 
 impl<'a> Planner<'a> {
@@ -70,7 +72,7 @@ impl<'a> Planner<'a> {
         }
         let additive = additive(model, &own);
         let pieces = usize::from(shared.is_empty());
-        Some(Self { cones, families, shared, own, additive, homes: Vec::new(), pieces })
+        Some(Self { cones, families, shared, own, additive, homes: Vec::new(), pieces, longest: 0 })
     }
 
     /// About how many states there can be.
@@ -151,7 +153,7 @@ impl<'a> Planner<'a> {
         let orders: u64 =
             pattern.families.chunk_by(PartialEq::eq).flat_map(|run| 1..=run.len() as u64).product();
         let nodes = self.cones.size() as u64 * pattern.pick_count(self.families);
-        nodes + 2 * pattern.entries(self.families) / orders
+        nodes + (1 + self.longest as u64 / 50) * pattern.entries(self.families) / orders
     }
 
     /// Leaves out the patterns that the abstraction cannot follow.
@@ -187,13 +189,14 @@ impl<'a> Planner<'a> {
     }
 
     fn tables(
-        &self,
+        &mut self,
         pattern: &Pattern,
         wanted: [bool; 2],
         workshop: &mut Workshop,
     ) -> Result<Option<Pair>, Halt> {
         (workshop.check)()?;
         let Some(code) = abstraction(&self.cones, pattern) else { return Ok(None) };
+        self.longest = self.longest.max(code.registers);
         let recipe = (pattern.entries(self.families) >= CACHED_FROM).then(|| {
             let pieces = pattern.families.iter().enumerate().map(|(piece, &family)| {
                 (

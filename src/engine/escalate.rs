@@ -9,8 +9,8 @@ use crate::exec::{Backend, Machine, Output};
 use crate::lower::model::Model;
 use crate::search::{Account, Cutoff, DEAD, Ending, Halt, Progress, Request, Search};
 
-/// No bound is looked for before this many states, and as many more for each instruction of the rules.
-const FIRST_PAUSE: (u64, u64) = (4096, 4);
+/// No bound is looked for before this many states, and those that pay for a model of the rules.
+const FIRST_PAUSE: u64 = 2048;
 /// A stage is built once the search has stored this many times its cost: if it has a bound, which makes
 /// each state dearer; if no table has been made yet; and if those that were made did not help.
 const PATIENCE: [f64; 3] = [0.2, 1.0, 8.0];
@@ -62,9 +62,10 @@ impl Escalation<'_> {
     fn run(&mut self, from: &Position) -> Result<Ending, Halt> {
         let Request { budget, started, .. } = self.request;
         let mut search = Search::new(self.request);
-        if let Some(ending) =
-            self.advance(&mut search, FIRST_PAUSE.0 + FIRST_PAUSE.1 * self.graph.instructions as u64)
-        {
+        if let Some(ending) = self.advance(
+            &mut search,
+            FIRST_PAUSE + Model::cost(&self.instance.setup, &self.graph.layout, self.graph.nodes),
+        ) {
             return Ok(ending);
         }
         let model = Model::new(&self.instance.setup, from, &self.graph.layout);

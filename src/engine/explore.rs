@@ -11,7 +11,8 @@ pub(crate) struct Graph {
     pub space: Space,
     pub start: Vec<u64>,
     pub(super) layout: Layout,
-    pub(super) instructions: usize,
+    /// The size of the rules as they were lowered.
+    pub(super) nodes: usize,
 }
 
 impl Instance {
@@ -32,7 +33,7 @@ impl Instance {
     ) -> Result<Graph, Diagnostic> {
         let Compiled { layout, circuit, uniform_cost } = compiled;
         let (words, first_word_bits) = (layout.word_bits.len(), layout.word_bits[0]);
-        let instructions = circuit.graph.nodes.len();
+        let nodes = circuit.graph.nodes.len();
         let successors = if layout.optimises {
             optimise::machine(circuit, backend)
         } else {
@@ -43,7 +44,7 @@ impl Instance {
             space,
             start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?,
             layout,
-            instructions,
+            nodes,
         })
     }
 

@@ -88,6 +88,17 @@ impl Model {
         Some(Self { graph: lowering.graph, families, transitions: modeller.transitions, goal, other_bits })
     }
 
+    /// About how many states a search stores in a few times the time that a model takes, for rules of so
+    /// many nodes. What one bit set did for all solid pieces, a model does for each pair of cells.
+    pub fn cost(setup: &Setup, packed: &Layout, nodes: usize) -> u64 {
+        let solids = packed
+            .groups
+            .iter()
+            .filter(|group| packed.occupied.is_some() && setup.is_solid(group.class.kind));
+        let cells: usize = solids.map(|group| group.size * setup.shapes[group.class.shape].len()).sum();
+        nodes as u64 * 4.max(cells.min(32).pow(2) / 6) as u64
+    }
+
     /// A graph whose inputs are a packed state, and the values of each family's members in it.
     pub fn members_in(setup: &Setup, packed: &Layout) -> (Graph, Vec<Vec<Val>>) {
         let mut lowering = Lowering::new(setup, Some(packed));
