@@ -3,8 +3,13 @@
 //! `PUZZLEC_SEEDS=1000..50000` tries other random puzzles, and `PUZZLEC_GAMES=folder` other games.
 
 mod agreement;
+<<<<<<< HEAD
 mod bounds;
+=======
+mod naive;
+>>>>>>> 264ba68 (Keep a stepping piece's journey apart from those of the pieces that it enters)
 pub mod random;
+mod reference;
 pub mod survey;
 
 use std::path::Path;
@@ -24,15 +29,19 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// Every build runs on the interpreter. Cranelift is slower to start, so `turn` picks one for it.
+<<<<<<< HEAD
 /// Gives whether the level has a lower bound that says something.
 fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<bool, String> {
+=======
+fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<(), String> {
+>>>>>>> 264ba68 (Keep a stepping piece's journey apart from those of the pieces that it enters)
     let rule = instance.setup.program.functions.iter().position(|rule| rule.name == "extra");
     let watches = rule.into_iter().flat_map(|rule| [Watch::With(rule), Watch::Without(rule)]);
     let mut builds = Vec::new();
     for purpose in [Purpose::Solve(None), Purpose::Explore] {
         builds.extend([false, true].map(|optimises| (purpose, optimises, Backend::Interpreter)));
     }
-    builds.push((builds[turn % 4].0, builds[turn % 4].1, Backend::Native));
+    builds.extend(turn.map(|turn| (builds[turn % 4].0, builds[turn % 4].1, Backend::Native)));
     builds.extend(watches.map(|watch| (Purpose::Solve(Some(watch)), true, Backend::Interpreter)));
     for (purpose, optimises, backend) in builds {
         agreement::successors(instance, survey, Build { purpose, optimises, backend })?;
@@ -56,7 +65,7 @@ fn try_seed(seed: u64) -> Character {
     let (puzzle, level) = random::puzzle(seed);
     let Ok(instance) = Instance::new(&puzzle, &level) else { return Character::default() };
     let survey = Survey::of(&instance, 200);
-    let checked = check(&instance, &survey, seed as usize);
+    let checked = check(&instance, &survey, Some(seed as usize));
     Character {
         is_large: survey.visits.len() >= 10,
         takes_moves: survey.answer.flatten().is_some_and(|cost| cost > 0),
@@ -102,7 +111,7 @@ fn so_do_the_bundled_games() {
         let pack = puzzle.read_pack(name, read(format!("tests/cases/{name}.txt"))).unwrap();
         for (turn, entry) in pack.iter().step_by(7).enumerate() {
             let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
-            check(&instance, &Survey::of(&instance, 60), turn)
+            check(&instance, &Survey::of(&instance, 60), Some(turn))
                 .unwrap_or_else(|what| panic!("{name}, level {}: {what}", 7 * turn + 1));
         }
     });
@@ -118,7 +127,7 @@ fn so_do_the_games_that_use_the_rest_of_the_language() {
         let puzzle = Puzzle::load(&name, &read(path), &NoFiles).unwrap();
         for (turn, entry) in puzzle.levels().iter().enumerate() {
             let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
-            check(&instance, &Survey::of(&instance, 200), turn)
+            check(&instance, &Survey::of(&instance, 200), Some(turn))
                 .unwrap_or_else(|what| panic!("{name}, level {}: {what}", turn + 1));
         }
     });

@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use crate::{Level, NoFiles, Puzzle};
 
-/// Past this many forms inside one another, only those that soon end are written.
-const DEPTHS: [usize; 4] = [3, 4, 5, 6];
+/// Once a declaration has this many forms, only those that soon end are added.
+const SIZES: [usize; 4] = [8, 14, 20, 30];
 
 struct Form {
     weight: u32,
@@ -47,7 +47,7 @@ pub fn source(seed: u64) -> String {
     let mut writer = Writer {
         locals: present.iter().map(|word| (word.text.as_str(), String::new())).collect(),
         absent: absent.iter().map(|word| word.text.as_str()).collect(),
-        deepest: rng.choice(DEPTHS).unwrap(),
+        size: 0,
         names: 0,
         rng,
     };
@@ -57,7 +57,8 @@ pub fn source(seed: u64) -> String {
     let mut text = String::new();
     for form in &GRAMMAR["puzzle"] {
         if writer.allows(form) && writer.rng.u32(..100) < form.weight {
-            text += &(writer.write(form, 0) + "\n");
+            writer.size = writer.names + writer.rng.choice(SIZES).unwrap();
+            text += &(writer.write(form) + "\n");
         }
     }
     let text = text.replace("; ", "\n").replace("{ ", "{\n").replace(" }", "\n}");
@@ -70,8 +71,9 @@ struct Writer {
     absent: Vec<&'static str>,
     /// The sort and name of each local in scope.
     locals: Vec<(&'static str, String)>,
-    deepest: usize,
+    /// How many forms have been written, and how many there may be before they stop nesting.
     names: usize,
+    size: usize,
 }
 
 fn is_in_word(c: char) -> bool {
@@ -90,16 +92,16 @@ impl Writer {
             && !form.text.split(|c| !is_in_word(c) && c != '@').any(|word| self.absent.contains(&word))
     }
 
-    fn expand(&mut self, symbol: &str, depth: usize) -> String {
-        let forms = GRAMMAR[symbol].iter().filter(|form| depth < self.deepest || !form.nests);
+    fn expand(&mut self, symbol: &str) -> String {
+        let forms = GRAMMAR[symbol].iter().filter(|form| self.names < self.size || !form.nests);
         let forms: Vec<_> = forms.filter(|form| self.allows(form)).collect();
         let mut lot = self.rng.u32(..forms.iter().map(|form| form.weight).sum::<u32>());
         let form =
             forms.into_iter().find(|form| lot.checked_sub(form.weight).map(|rest| lot = rest).is_none());
-        self.write(form.unwrap(), depth + 1)
+        self.write(form.unwrap())
     }
 
-    fn write(&mut self, form: &'static Form, depth: usize) -> String {
+    fn write(&mut self, form: &'static Form) -> String {
         self.names += 1;
         let (name, scope) = (format!("v{}", self.names), self.locals.len());
         let (mut text, mut rest) = (String::new(), form.text.as_str());
@@ -107,7 +109,7 @@ impl Writer {
             text += &rest[..at];
             let (mark, (named, after)) = (&rest[at..=at], word(&rest[at + 1..]));
             match mark {
-                "@" => text += &self.expand(named, depth),
+                "@" => text += &self.expand(named),
                 "$" => text += &format!("{name}{named}"),
                 "^" => self.locals.push((named, name.clone())),
                 "#" => {

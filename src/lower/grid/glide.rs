@@ -272,7 +272,7 @@ impl<'a> Lowering<'a> {
         let due = self.graph.and(has_moved, due);
         self.and_then(due, |this| {
             let origin = this.shift(to, (-run.by.0, -run.by.1).into());
-            member.piece.iter().for_each(|(_, slot)| _ = journeys.insert(*slot, [origin, to]));
+            journeys.add(member, [origin, to]);
             this.run_handlers(&glide.body, &journeys)?;
             this.free(&glide.body, run.by.into())
         })

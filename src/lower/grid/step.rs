@@ -1,5 +1,7 @@
 //! `step`, and the handlers that it runs.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::pieces::{Member, SlotId};
@@ -10,8 +12,20 @@ use crate::lower::world::UNIT;
 use crate::lower::{Flow, Lowering};
 use crate::program::Handler;
 
-/// For each slot that handlers may ask about, its first cell just before a step and just after.
-pub(super) type Journeys = FxHashMap<SlotId, [Val; 2]>;
+/// What handlers need to know of a step. A slot may be in both maps, if it may or may not be the one that stepped.
+#[derive(Default)]
+pub(super) struct Journeys {
+    /// The first cell of each piece that may be entered, just before the step.
+    before: FxHashMap<SlotId, Val>,
+    /// For each slot, where it stepped from and to, if it did.
+    steps: FxHashMap<SlotId, [Val; 2]>,
+}
+
+impl Journeys {
+    pub fn add(&mut self, member: &Member, ends: [Val; 2]) {
+        self.steps.extend(member.piece.iter().map(|&(_, slot)| (slot, ends)));
+    }
+}
 
 impl<'a> Lowering<'a> {
     pub fn step(&mut self, body: &Items, by: Dir) -> Flow<()> {
@@ -21,10 +35,7 @@ impl<'a> Lowering<'a> {
         let step = |this: &mut Self| {
             let mut journeys = this.journeys(&members);
             for member in &members {
-                let to = this.move_member(member, by)?;
-                for (_, slot) in member.piece.iter() {
-                    journeys.entry(*slot).and_modify(|journey| *journey = [member.at, to]);
-                }
+                journeys.add(member, [member.at, this.move_member(member, by)?]);
             }
             this.run_handlers(body, &journeys)
         };
@@ -50,22 +61,21 @@ impl<'a> Lowering<'a> {
     /// As they are before anything moves.
     pub(super) fn journeys(&mut self, members: &[Member]) -> Journeys {
         let mut journeys = Journeys::default();
-        for member in members {
-            for handler in self.handlers_for(member) {
-                let own = member.piece.iter().map(|(_, slot)| *slot);
-                for slot in own.chain(self.slots_of(Some(handler.entered))) {
-                    journeys.insert(slot, [self.slot_at(slot); 2]);
-                }
+        let entered =
+            members.iter().flat_map(|member| self.handlers_for(member)).map(|handler| handler.entered);
+        for kind in entered.collect::<BTreeSet<_>>() {
+            for slot in self.slots_of(Some(kind)) {
+                journeys.before.insert(slot, self.slot_at(slot));
             }
         }
         journeys
     }
 
     pub(super) fn run_handlers(&mut self, body: &Items, journeys: &Journeys) -> Flow<()> {
-        if journeys.is_empty() {
-            return Ok(());
-        }
         for handler in &self.program.handlers {
+            if journeys.steps.keys().all(|&slot| self.slots[slot].kind != handler.mover) {
+                continue;
+            }
             let movers = body.all.iter().map(|item| {
                 let fits = self.is_of_kind(item.value.clone(), &Value::Kind(handler.mover))?;
                 Ok(item.with_presence(self.graph.and(item.present, fits)))
@@ -84,7 +94,7 @@ impl<'a> Lowering<'a> {
 
     fn journey(&mut self, piece: &Choice<SlotId>, journeys: &Journeys) -> [Val; 2] {
         let outside = [Val::Const(self.outside()); 2];
-        [0, 1].map(|end| self.of_piece(piece, |_, slot| journeys.get(&slot).unwrap_or(&outside)[end]))
+        [0, 1].map(|end| self.of_piece(piece, |_, slot| journeys.steps.get(&slot).unwrap_or(&outside)[end]))
     }
 
     fn run_handler(&mut self, handler: &'a Handler, mover: &Member, journeys: &Journeys) -> Flow<()> {
@@ -124,7 +134,7 @@ impl<'a> Lowering<'a> {
         self.each(&met.into(), &mut |this, other| {
             let piece = this.as_piece(other.clone())?;
             let was_on = this.of_piece(&piece, |this, slot| {
-                let at = journeys.get(&slot).map_or(this.outside().into(), |journey| journey[0]);
+                let at = journeys.before.get(&slot).copied().unwrap_or(this.outside().into());
                 let covers: Vec<_> =
                     left.iter().map(|&cell| this.shape_covers(this.slots[slot].shape, at, cell)).collect();
                 this.graph.any(&covers)
