@@ -3,11 +3,8 @@
 //! `PUZZLEC_SEEDS=1000..50000` tries other random puzzles, and `PUZZLEC_GAMES=folder` other games.
 
 mod agreement;
-<<<<<<< HEAD
 mod bounds;
-=======
 mod naive;
->>>>>>> 264ba68 (Keep a stepping piece's journey apart from those of the pieces that it enters)
 pub mod random;
 mod reference;
 pub mod survey;
@@ -29,12 +26,8 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// Every build runs on the interpreter. Cranelift is slower to start, so `turn` picks one for it.
-<<<<<<< HEAD
 /// Gives whether the level has a lower bound that says something.
-fn check(instance: &Instance, survey: &Survey, turn: usize) -> Result<bool, String> {
-=======
-fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<(), String> {
->>>>>>> 264ba68 (Keep a stepping piece's journey apart from those of the pieces that it enters)
+fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<bool, String> {
     let rule = instance.setup.program.functions.iter().position(|rule| rule.name == "extra");
     let watches = rule.into_iter().flat_map(|rule| [Watch::With(rule), Watch::Without(rule)]);
     let mut builds = Vec::new();
