@@ -1,4 +1,11 @@
 //! Grid puzzles from their rules: load a puzzle, list its levels, step a position, solve.
+//!
+//! A [`Puzzle`] holds checked rules and lists its levels. An [`Instance`] is one level under those
+//! rules, to play or to solve. Nothing here reads a file or prints.
+//!
+//! ```
+#![doc = include_str!("../examples/solve.rs")]
+//! ```
 
 mod analysis;
 mod bound;
