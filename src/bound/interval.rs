@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Binary, FALSE, Graph, NodeId, Op, Range, TableRef, Val};
 
+/// Most of what is evaluated turns out not to be needed, so long tables are not worth combining.
+const MOST_FUSED: usize = 128;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     pub lo: Val,
@@ -37,7 +40,9 @@ pub struct Intervals<'a> {
 
 impl<'a> Intervals<'a> {
     pub fn new(source: &'a Graph) -> Self {
-        Self { source, graph: Graph::with_capacity(256), of_node: Vec::new(), tables: FxHashMap::default() }
+        let mut graph = Graph::with_capacity(256);
+        graph.tables.most_fused = Some(MOST_FUSED);
+        Self { source, graph, of_node: Vec::new(), tables: FxHashMap::default() }
     }
 
     pub fn forget(&mut self) {

@@ -2,8 +2,8 @@
 //!
 //! Every choice here depends on counts of states, never on time, so that the result does not either.
 
+use super::Instance;
 use super::explore::Graph;
-use super::{Instance, Position};
 use crate::bound::{Planner, Term, Workshop, formula};
 use crate::exec::{Backend, Machine, Output};
 use crate::lower::model::Model;
@@ -39,7 +39,6 @@ struct Escalation<'a> {
 /// Gives up past `most` states in all.
 pub(super) fn escalate(
     instance: &Instance,
-    from: &Position,
     graph: &Graph,
     request: Request,
     most: u64,
@@ -48,7 +47,7 @@ pub(super) fn escalate(
     loop {
         let past = Progress { at_least: 0, states: 0, bytes: 0 };
         let mut escalation = Escalation { instance, graph, request, most, past, lost_cause: None };
-        match escalation.run(from) {
+        match escalation.run() {
             Ok(ending) => return (ending, escalation.past),
             Err(Halt::Cut(cutoff)) => return (Ending::Cut(cutoff), escalation.past),
             Err(Halt::Evicted)
@@ -59,7 +58,7 @@ pub(super) fn escalate(
 }
 
 impl Escalation<'_> {
-    fn run(&mut self, from: &Position) -> Result<Ending, Halt> {
+    fn run(&mut self) -> Result<Ending, Halt> {
         let Request { budget, started, .. } = self.request;
         let mut search = Search::new(self.request);
         if let Some(ending) = self.advance(
@@ -68,7 +67,7 @@ impl Escalation<'_> {
         ) {
             return Ok(ending);
         }
-        let model = Model::new(&self.instance.setup, from, &self.graph.layout);
+        let model = Model::new(&self.instance.setup, &self.graph.layout);
         let Some((model, planner)) = model.as_ref().and_then(|model| Some((model, Planner::new(model)?)))
         else {
             return Ok(self.finish(&mut search));
@@ -191,15 +190,6 @@ impl Escalation<'_> {
             |term| bounds_by(&self.machine(std::slice::from_ref(term), climb.model, Backend::Interpreter));
         let mut kept: Vec<_> = climb.terms.iter().map(|term| (term, alone(term))).collect();
         let left = left_by(&kept);
-        if std::env::var("PZ").is_ok() {
-            eprintln!(
-                "states {} f {} growth {growth:.2} left {left:.4} terms {} t {:?}",
-                search.progress().states,
-                search.progress().at_least,
-                kept.len(),
-                self.request.started.elapsed()
-            );
-        }
         if left >= WORTHWHILE[usize::from(bound.is_some())] || kept.is_empty() {
             return None;
         }

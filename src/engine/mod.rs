@@ -20,7 +20,7 @@ use crate::bound::TableCache;
 use crate::diagnostic::Diagnostic;
 use crate::level::Level;
 pub(crate) use crate::lower::Watch;
-use crate::lower::play::{self, Player};
+use crate::lower::play::{self, Hint, Player};
 pub use crate::lower::play::{Attempt, Event, MoveArgument, Step};
 use crate::lower::{self, Purpose, Setup};
 pub use crate::lower::{Look, PieceView, Position, Status, View};
@@ -65,7 +65,7 @@ impl Instance {
             attempts.push(attempt);
             ControlFlow::Continue(())
         };
-        play::attempts(&self.setup, from, &mut Player { traces, tries: &|_, _| true, take })?;
+        play::attempts(&self.setup, from, &mut Player { traces, hint: &Hint::default(), take })?;
         Ok(attempts)
     }
 

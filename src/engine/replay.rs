@@ -6,8 +6,7 @@ use super::explore::{Graph, disagreement};
 use super::{Instance, Outcome, Position, RuleError, Solution, Status, Step, Watch};
 use crate::diagnostic::Diagnostic;
 use crate::exec::{Output, Scratch};
-use crate::lower::play::{self, Attempt, Player};
-use crate::program::KindId;
+use crate::lower::play::{self, Attempt, Hint, Player};
 
 pub(super) struct Replay<'a> {
     instance: &'a Instance,
@@ -32,7 +31,7 @@ impl<'a> Replay<'a> {
             let wins = |step: &Step, watched| {
                 step.position.status() == Status::Won && step.cost == rest && watched == must_watch
             };
-            self.take(&|_, _| true, &wins)?.then_some(()).ok_or_else(disagreement)
+            self.take(&Hint::default(), &wins)?.then_some(()).ok_or_else(disagreement)
         });
         match won {
             Ok(()) => Outcome::Solved(Solution { cost, steps: self.steps }),
@@ -60,7 +59,7 @@ impl<'a> Replay<'a> {
 
     fn follow(&mut self, path: &[Vec<u64>]) -> Result<(), Diagnostic> {
         let (setup, layout) = (&*self.instance.setup, &self.graph.layout);
-        let mut scratch = None;
+        let (mut scratch, mut before) = (None, layout.pieces_in(setup, &path[0]));
         for pair in path.windows(2) {
             let cost = self.least_cost(&pair[0], &pair[1], &mut scratch);
             let leads_there = |step: &Step, watched| {
@@ -68,10 +67,9 @@ impl<'a> Replay<'a> {
                     && Some(step.cost) == cost
                     && layout.pack(setup, &step.position, watched).as_ref() == Some(&pair[1])
             };
-            // A piece that a move is made with has most likely left its place.
-            let pieces = layout.pieces_in(setup, &pair[1]);
-            let has_left = |kind, at| !pieces.contains(&(kind, at));
-            if !self.take(&has_left, &leads_there)? && !self.take(&|_, _| true, &leads_there)? {
+            let after = layout.pieces_in(setup, &pair[1]);
+            let hint = Hint::new(setup, &std::mem::replace(&mut before, after.clone()), after);
+            if !self.take(&hint, &leads_there)? && !self.take(&Hint::default(), &leads_there)? {
                 return Err(disagreement());
             }
         }
@@ -92,11 +90,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Makes the first move that `fits`, and gives whether there was one.
-    fn take(
-        &mut self,
-        tries: &dyn Fn(KindId, i64) -> bool,
-        fits: &dyn Fn(&Step, bool) -> bool,
-    ) -> Result<bool, Diagnostic> {
+    fn take(&mut self, hint: &Hint, fits: &dyn Fn(&Step, bool) -> bool) -> Result<bool, Diagnostic> {
         let mut found = Ok(None);
         let take = &mut |attempt: Attempt| {
             let watched = match self.graph.layout.watch {
@@ -111,7 +105,7 @@ impl<'a> Replay<'a> {
                 .map(|step| step.filter(|step| fits(step, watched)).map(|step| (step, watched)));
             if matches!(found, Ok(None)) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        play::attempts(&self.instance.setup, self.position(), &mut Player { traces: false, tries, take })?;
+        play::attempts(&self.instance.setup, self.position(), &mut Player { traces: false, hint, take })?;
         let Some((step, watched)) = found? else { return Ok(false) };
         self.steps.push(step);
         self.watched = watched;

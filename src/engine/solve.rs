@@ -45,7 +45,7 @@ impl Instance {
             Request { space: &graph.space, start: &graph.start, bound: None, within, budget, started };
         let most = options.max_states.unwrap_or(u64::MAX);
         let (ending, progress) = match options.strategy {
-            Strategy::Auto => escalate(self, from, &graph, request, most),
+            Strategy::Auto => escalate(self, &graph, request, most),
             Strategy::Bfs => {
                 let mut search = Search::new(request);
                 (search.run(most), search.progress())

@@ -24,6 +24,8 @@ pub struct Tables {
     by_hash: FxHashMap<u64, Vec<TableRef>>,
     derived: FxHashMap<(FunctionKey, [Column; 3]), TableRef>,
     size: usize,
+    /// A lower limit than the usual on the length of those that are combined.
+    pub most_fused: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -165,7 +167,7 @@ impl Graph {
                 _ => return None,
             };
         }
-        (self.tables.length(columns) <= MAX_FUSED).then(|| {
+        (self.tables.length(columns) <= self.tables.most_fused.unwrap_or(MAX_FUSED)).then(|| {
             let table = self.tables.derive(key, columns, f);
             self.lookup_at_root(table, root)
         })

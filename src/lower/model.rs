@@ -3,7 +3,7 @@
 use super::control::Key;
 use super::moves::Chooser;
 use super::state::{Layout, Part, Unpacked};
-use super::world::{Offset, Position, Setup};
+use super::world::{Offset, Setup};
 use super::{Flow, Lowering};
 use crate::ir::{FALSE, Graph, Range, TRUE, Val, bits_for, low_bits};
 use crate::program::Move;
@@ -60,9 +60,9 @@ struct Modeller<'a> {
 }
 
 impl Model {
-    /// `packed` is the layout that the moves were compiled with, from `start`.
-    pub fn new(setup: &Setup, start: &Position, packed: &Layout) -> Option<Self> {
-        let layout = packed.piece_by_piece(setup, start);
+    /// `packed` is the layout that the moves were compiled with.
+    pub fn new(setup: &Setup, packed: &Layout) -> Option<Self> {
+        let layout = packed.piece_by_piece(setup);
         let mut lowering = Lowering::new(setup, Some(&layout));
         let fields = layout.fields.iter().enumerate().map(|(place, field)| {
             let most = match field.part {

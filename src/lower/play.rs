@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::control::Key;
 use super::moves::Chooser;
 use super::value::Value;
-use super::world::{Piece, Position, Setup, Status};
+use super::world::{Offset, Piece, Position, Setup, Status};
 use super::{Flow, Lowering, Stop, outside_moves};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{TRUE, Val};
@@ -61,11 +61,43 @@ pub struct Event {
     pub moved: Option<(usize, (usize, usize))>,
 }
 
+/// Narrows the moves that are tried to those that a change of position suggests. The default tries all.
+#[derive(Default)]
+pub struct Hint {
+    /// No argument is one of these pieces, each named by its kind and first cell.
+    unmoved: Vec<(KindId, i64)>,
+    /// Each direction points this way.
+    heading: Option<Offset>,
+}
+
+impl Hint {
+    /// From the pieces before and after a move, both sorted.
+    pub fn new(setup: &Setup, before: &[(KindId, i64)], after: Vec<(KindId, i64)>) -> Self {
+        let left = before.iter().find(|piece| after.binary_search(piece).is_err());
+        let arrived = after.iter().find(|piece| before.binary_search(piece).is_err());
+        let heading = left.zip(arrived).map(|(from, to)| {
+            let (from, to) = (setup.board.place(from.1), setup.board.place(to.1));
+            ((to.0 - from.0).signum(), (to.1 - from.1).signum())
+        });
+        Self { unmoved: after, heading }
+    }
+
+    fn admits(&self, lowering: &Lowering, argument: &Value) -> bool {
+        match argument {
+            Value::Piece(piece) => {
+                let slot = &lowering.slots[piece[0].1];
+                self.unmoved.binary_search(&(slot.kind, lowering.constant(slot.from))).is_err()
+            }
+            Value::Dir(dir) => self.heading.is_none_or(|heading| dir.constant() == Some(heading)),
+            _ => true,
+        }
+    }
+}
+
 /// Which attempts to make, and what to do with each.
 pub struct Player<'p> {
     pub traces: bool,
-    /// Only moves whose piece arguments pass, by kind and first cell, are tried.
-    pub tries: &'p dyn Fn(KindId, i64) -> bool,
+    pub hint: &'p Hint,
     pub take: &'p mut dyn FnMut(Attempt) -> ControlFlow<()>,
 }
 
@@ -89,9 +121,7 @@ pub fn start(setup: &Setup, drawn: &Position) -> Result<Position, Diagnostic> {
 
 impl<'a> Chooser<'a> for Playing<'_, '_> {
     fn admits(&mut self, lowering: &Lowering<'a>, argument: &Value) -> bool {
-        let Value::Piece(piece) = argument else { return !self.is_done };
-        let slot = &lowering.slots[piece[0].1];
-        !self.is_done && (self.player.tries)(slot.kind, lowering.constant(slot.from))
+        !self.is_done && self.player.hint.admits(lowering, argument)
     }
 
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {

@@ -31,7 +31,7 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
         return Ok(false);
     }
     let graph = instance.compile(instance.start(), Purpose::Solve(None), &|| false).unwrap();
-    let Some(model) = Model::new(&instance.setup, instance.start(), &graph.layout) else { return Ok(false) };
+    let Some(model) = Model::new(&instance.setup, &graph.layout) else { return Ok(false) };
     let machine =
         |terms| Machine::new(formula(terms, &model, &instance.setup, &graph.layout), Backend::Interpreter);
     let (terms, mut varies) = (terms(instance, &model), false);

@@ -13,7 +13,7 @@ use crate::program::KindId;
 
 impl<'a> Lowering<'a> {
     fn ground(&self) -> Option<&'a Ground> {
-        self.layout.map(|layout| &layout.ground)
+        self.layout.map(|layout| &*layout.ground)
     }
 
     fn terrain(&self) -> &'a Terrain {

@@ -1,5 +1,7 @@
 //! Decides what a packed state holds, and where.
 
+use std::sync::Arc;
+
 use super::domain::{Domain, WORD_BITS};
 use super::ground::Ground;
 use super::groups::{Group, Grouping, class_of, stored_attributes};
@@ -52,9 +54,10 @@ pub struct Field {
     pub bits: u32,
 }
 
+#[derive(Clone)]
 pub struct Layout {
     pub groups: Vec<Group>,
-    pub ground: Ground,
+    pub ground: Arc<Ground>,
     pub watch: Option<Watch>,
     /// No two solid pieces ever share a cell.
     pub solids_stay_apart: bool,
@@ -67,8 +70,6 @@ pub struct Layout {
     /// The bits in use in each word of a state. There is at least one word.
     pub word_bits: Vec<u32>,
     stored: Vec<Vec<bool>>,
-    facts: Vec<Fact>,
-    round: usize,
 }
 
 impl Layout {
@@ -81,15 +82,13 @@ impl Layout {
         let mut layout = Self {
             solids_stay_apart: optimises && solids_stay_apart(setup, &start.pieces, &groups),
             groups,
-            ground,
+            ground: ground.into(),
             watch: None,
             optimises,
             occupied: None,
             fields: Vec::new(),
             word_bits: Vec::new(),
             stored,
-            facts: facts.to_vec(),
-            round,
         };
         if layout.solids_stay_apart {
             layout.occupied = layout.occupied_cells(setup);
@@ -99,9 +98,8 @@ impl Layout {
     }
 
     /// The same groups with no bit sets, so that each piece is a number of its own.
-    pub fn piece_by_piece(&self, setup: &Setup, start: &Position) -> Self {
-        let mut layout =
-            Self { occupied: None, ..Self::new(setup, start, &self.facts, self.round, self.optimises) };
+    pub fn piece_by_piece(&self, setup: &Setup) -> Self {
+        let mut layout = Self { occupied: None, fields: Vec::new(), ..self.clone() };
         layout.groups.iter_mut().for_each(|group| group.is_set = false);
         layout.arrange(setup, None);
         layout

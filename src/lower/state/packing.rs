@@ -51,11 +51,14 @@ impl Layout {
             .collect()
     }
 
-    /// The kind and first cell of each piece in a packed state.
+    /// The kind and first cell of each piece in a packed state, sorted.
     pub fn pieces_in(&self, setup: &Setup, state: &[u64]) -> Vec<(usize, i64)> {
         let mut lowering = Lowering::new(setup, Some(self));
         lowering.unpack(self, state.iter().map(|&word| Val::Const(word as i64)).collect());
-        lowering.slots.iter().map(|slot| (slot.kind, lowering.constant(slot.from))).collect()
+        let mut pieces: Vec<_> =
+            lowering.slots.iter().map(|slot| (slot.kind, lowering.constant(slot.from))).collect();
+        pieces.sort_unstable();
+        pieces
     }
 }
 
