@@ -7,6 +7,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::entry::{Body, Entry, Shelf};
 use crate::diagnostic::Diagnostic;
 
+const ENTITY: &str = "<!ENTITY";
+
 pub fn is_xml(text: &str) -> bool {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     ["<?xml", "<!--", "<!DOCTYPE", "<SokobanLevels", "<Level"].iter().any(|start| text.starts_with(start))
@@ -14,6 +16,11 @@ pub fn is_xml(text: &str) -> bool {
 
 pub fn read(shelf: &Arc<Shelf>) -> Result<Vec<Entry>, Diagnostic> {
     let text = &shelf.file.text;
+    // A few entities could stand for gigabytes, and no collection has a use for them.
+    if let Some(at) = text.find(ENTITY) {
+        let error = shelf.error(at..at + ENTITY.len(), "a collection may not declare entities");
+        return Err(error.help("write out the text that it stands for"));
+    }
     let margin = text.find('<').unwrap_or(0);
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(&text[margin..], options)

@@ -255,6 +255,7 @@ fn broken_levels_name_their_cause() {
         ("with walkcost = 0\n@$.", "walkcost"),
         ("with walk_cost 0\n@$.", "line 1"),
         ("<?xml version='1.0'?><a>", "not well-formed XML"),
+        ("<!DOCTYPE a [<!ENTITY w '##'>]><Level><L>&w;</L></Level>", "may not declare entities"),
         ("\0\0\0", "not a text file"),
     ] {
         let found = drawn("sokoban", text);
