@@ -6,7 +6,7 @@ use super::color::{Color, INK, STRONG, WALL, WHITE};
 use super::icons::{self, Icon};
 use super::theme::Theme;
 use super::{CELL, Cell, Figure, Style, Text};
-use crate::program::Kind;
+use crate::program::{Kind, Solid};
 
 /// All that the drawing of a tile or piece depends on, besides its kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,7 +42,14 @@ impl Subject<'_> {
         figures.extend(self.lettering(icon, if icon.is(&icons::MARK) { fill } else { color }));
         let is_bare = icon.is_blank() && self.label(icon).is_none() && self.details.facing.is_none();
         let symbol = if is_bare { String::new() } else { self.symbol() };
-        Style { name: self.kind.name.clone(), color: fill, symbol, figures }
+        let stands_out = !icon.is_terrain && (icon.is_untinted || !matches!(self.kind.solid, Solid::Never));
+        Style {
+            name: self.kind.name.clone(),
+            color: fill,
+            emblem: stands_out.then_some(color),
+            symbol,
+            figures,
+        }
     }
 
     pub fn piece(&self) -> Style {
@@ -59,7 +66,7 @@ impl Subject<'_> {
             let (row, col) = shape.last().copied().unwrap_or_default();
             figures.extend(badge(&self.details.badge, col as f32 * CELL + 97.0, row as f32 * CELL + 80.0));
         }
-        Style { name: self.kind.name.clone(), color, symbol: self.symbol(), figures }
+        Style { name: self.kind.name.clone(), color, emblem: None, symbol: self.symbol(), figures }
     }
 
     fn color(&self) -> Color {
@@ -130,7 +137,7 @@ impl Subject<'_> {
 pub fn fence(is_above: bool, glyph: char, gate: Option<(&str, usize)>) -> Style {
     let Some((name, number)) = gate else {
         let figures = vec![stroked(if is_above { "M0 0h100" } else { "M0 0v100" }.into(), WALL, 12.0)];
-        return Style { name: "fence".into(), color: WALL, symbol: String::new(), figures };
+        return Style { name: "fence".into(), color: WALL, emblem: None, symbol: String::new(), figures };
     };
     let color = STRONG[(number + 3) % STRONG.len()];
     let (data, x, y) = if is_above { ("M10 0h80", 50.0, 0.0) } else { ("M0 10v80", 0.0, 50.0) };
@@ -139,7 +146,7 @@ pub fn fence(is_above: bool, glyph: char, gate: Option<(&str, usize)>) -> Style 
         stroked(format!("M{x} {y}h0.1"), color, 30.0),
         text(glyph.into(), x, y, 24.0, color.ink()),
     ];
-    Style { name: name.into(), color, symbol: glyph.into(), figures }
+    Style { name: name.into(), color, emblem: None, symbol: glyph.into(), figures }
 }
 
 /// A core for each cell and bridges between them, swollen by two round strokes.
@@ -219,7 +226,8 @@ fn pointer(facing: (i64, i64)) -> Figure {
     Figure::Path { data, fill: Some(INK), stroke: Some(WHITE), width: 2.0 }
 }
 
-fn arrow_symbol((row, col): (i64, i64)) -> Option<char> {
+/// The arrow for a direction in rows and columns; `None` for `stay`.
+pub fn arrow_symbol((row, col): (i64, i64)) -> Option<char> {
     let arrows =
         [[Some('↖'), Some('↑'), Some('↗')], [Some('←'), None, Some('→')], [Some('↙'), Some('↓'), Some('↘')]];
     arrows[(row.signum() + 1) as usize][(col.signum() + 1) as usize]

@@ -19,6 +19,7 @@ pub const YELLOW: Color = Color::hex(0xf0e442);
 pub const WHITE: Color = Color::hex(0xffffff);
 pub const INK: Color = Color::hex(0x1f2430);
 pub const FLOOR: Color = Color::hex(0xefe9dc);
+pub const RIM: Color = Color::hex(0xc4bba6);
 pub const WALL: Color = Color::hex(0x454d5e);
 
 /// For kinds.

@@ -14,6 +14,7 @@ mod theme;
 
 use serde::Serialize;
 
+pub use art::arrow_symbol;
 pub use color::Color;
 pub use motion::Motion;
 pub use painter::Painter;
@@ -50,6 +51,8 @@ pub struct Style {
     pub name: String,
     /// What a tile fills its cell with, or the main colour of a fence or piece.
     pub color: Color,
+    /// The colour of what lies on a tile, if that must stand out where the figures cannot be drawn.
+    pub emblem: Option<Color>,
     /// What stands for the figures where there is only text. It may be empty.
     pub symbol: String,
     /// Drawn in order, from the top left corner of the cell or of the piece's bounding box.

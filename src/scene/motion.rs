@@ -123,9 +123,11 @@ fn shrink(sprite: &mut Sprite, factor: f32) {
 impl Scene {
     /// The part of the picture that differs from an earlier scene of the same level.
     pub fn change_from(&self, earlier: &Self) -> Option<Area> {
-        let mut same = FxHashMap::default();
-        let mut is_same = |now: usize, then: usize| {
-            *same.entry((now, then)).or_insert_with(|| self.styles[now] == earlier.styles[then])
+        let earlier_styles = Vec::from_iter(
+            self.styles.iter().map(|style| earlier.styles.iter().position(|then| then == style)),
+        );
+        let is_same = |now: usize, then: usize| {
+            earlier_styles[now] == Some(then) || self.styles[now] == earlier.styles[then]
         };
         let mut areas = Vec::new();
         for (index, (&now, &then)) in self.tiles.iter().zip(&earlier.tiles).enumerate() {

@@ -32,6 +32,8 @@ struct Canvas<'a> {
     painter: &'a Painter,
     styles: Vec<Style>,
     known: FxHashMap<Appearance, usize>,
+    /// For each kind, the last tile that was drawn and its style. It saves a look-up for most cells.
+    last_tiles: Vec<Option<(Look, usize)>>,
 }
 
 impl Painter {
@@ -54,12 +56,18 @@ impl Painter {
     }
 
     pub fn scene(&self, view: &View) -> Scene {
-        let mut canvas = Canvas { painter: self, styles: Vec::new(), known: FxHashMap::default() };
-        let is_margin = |index, look: &Look| {
-            self.margin.get(index) == Some(&true) && Some(look.kind) == ground(self.program())
+        let mut canvas = Canvas {
+            painter: self,
+            styles: Vec::new(),
+            known: FxHashMap::default(),
+            last_tiles: vec![None; self.themes.len()],
+        };
+        let is_blank = |index, look: &Look| {
+            self.themes[look.kind].is_void()
+                || self.margin.get(index) == Some(&true) && Some(look.kind) == ground(self.program())
         };
         let tiles = view.tiles.iter().enumerate();
-        let tiles = tiles.map(|(index, look)| look.filter(|look| !is_margin(index, look)));
+        let tiles = tiles.map(|(index, look)| look.filter(|look| !is_blank(index, look)));
         Scene {
             rows: view.map.rows,
             cols: view.map.cols,
@@ -127,10 +135,13 @@ impl Canvas<'_> {
     }
 
     fn tile(&mut self, look: Look) -> usize {
-        self.style(Appearance::Kind(
-            look.kind,
-            Details { glyph: look.glyph, facing: look.facing, ..Details::default() },
-        ))
+        if let Some((_, style)) = self.last_tiles[look.kind].filter(|(last, _)| *last == look) {
+            return style;
+        }
+        let details = Details { glyph: look.glyph, facing: look.facing, ..Details::default() };
+        let style = self.style(Appearance::Kind(look.kind, details));
+        self.last_tiles[look.kind] = Some((look, style));
+        style
     }
 
     fn fences(&mut self, map: &Map) -> Vec<Fence> {

@@ -2,13 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::color::{Color, WALL, WHITE};
-use super::{CELL, Figure, Scene, Sprite, Text, bounding_box};
+use super::color::{Color, RIM, WALL, WHITE};
+use super::{CELL, Cell, Figure, Scene, Sprite, Text, bounding_box};
 use crate::diagnostic::printable;
 
 const MARGIN: f32 = 25.0;
 const GOAL_GAP: f32 = 50.0;
 const GOAL_CAPTION: f32 = 50.0;
+/// The tiles cover its inner half.
+const RIM_WIDTH: f32 = 12.0;
 /// How far a fence or an outline may reach beyond its cell.
 const OVERHANG: f32 = 25.0;
 
@@ -71,6 +73,14 @@ impl Area {
         Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
     }
 
+    /// The cells, out of so many, whose drawing may reach into it.
+    fn cells(self, rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
+        let Self { left, top, right, bottom } = self.grown(OVERHANG);
+        let span =
+            |from: f32, to: f32, all: usize| (from / CELL) as usize..all.min((to / CELL).ceil() as usize);
+        span(top, bottom, rows).flat_map(move |row| span(left, right, cols).map(move |col| (row, col)))
+    }
+
     fn meets(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right
@@ -92,6 +102,23 @@ impl Scene {
 
     fn board_area(&self) -> Area {
         Area::new(0.0, 0.0, self.cols as f32 * CELL, self.rows as f32 * CELL)
+    }
+
+    /// Path data for the edges between tiles and blank cells, as far as they show in `area`.
+    fn outline(&self, area: Area) -> String {
+        let has_tile = |row: usize, col: usize| {
+            row < self.rows && col < self.cols && self.tiles[row * self.cols + col].is_some()
+        };
+        let mut data = String::new();
+        for (row, col) in area.cells(self.rows + 1, self.cols + 1) {
+            let neighbours = [('h', row.wrapping_sub(1), col), ('v', row, col.wrapping_sub(1))];
+            for (line, other_row, other_col) in neighbours {
+                if has_tile(row, col) != has_tile(other_row, other_col) {
+                    data += &format!("M{} {}{line}{CELL}", col as f32 * CELL, row as f32 * CELL);
+                }
+            }
+        }
+        data
     }
 
     /// The goal stands to the right at half size, under its caption.
@@ -146,13 +173,13 @@ impl Svg<'_> {
     /// The ids of the styles begin with `prefix`.
     fn board(&self, out: &mut Formatter, scene: &Scene, prefix: &str, area: Area) -> fmt::Result {
         self.styles(out, scene, prefix)?;
-        let tiles = scene.tiles.iter().enumerate();
-        let tiles =
-            tiles.filter_map(|(index, &style)| Some(((index / scene.cols, index % scene.cols), style?)));
+        path(out, &scene.outline(area), None, Some(RIM), RIM_WIDTH)?;
+        writeln!(out)?;
+        let cells = area.cells(scene.rows, scene.cols);
+        let tiles = cells.filter_map(|(row, col)| Some(((row, col), scene.tiles[row * scene.cols + col]?)));
         let fences = scene.fences.iter().map(|fence| (fence.cell, fence.style));
-        for ((row, col), style) in
-            tiles.chain(fences).filter(|&((row, col), _)| Area::around_cell(row, col).meets(area))
-        {
+        let fences = fences.filter(|&((row, col), _)| Area::around_cell(row, col).meets(area));
+        for ((row, col), style) in tiles.chain(fences) {
             writeln!(
                 out,
                 r##"<use href="#{prefix}{style}" x="{}" y="{}"/>"##,

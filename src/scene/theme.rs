@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::color::{Color, SOFT, STRONG};
+use super::color::{Color, SOFT, STRONG, WHITE};
 use super::drawn::ground;
 use super::icons::{self, Icon};
 use crate::diagnostic::{Diagnostic, nearest};
@@ -22,6 +22,13 @@ pub struct Theme {
     pub colors: Vec<Color>,
     /// Whether its glyphs differ in meaning, and so must be shown.
     pub shows_glyph: bool,
+}
+
+impl Theme {
+    /// Whether it is a gap in the board, through which the page or the terminal shows.
+    pub fn is_void(&self) -> bool {
+        self.icon.is(&icons::VOID) && self.colors == [WHITE]
+    }
 }
 
 pub fn themes(program: &Program, map: &Map) -> Vec<Theme> {

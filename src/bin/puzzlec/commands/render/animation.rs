@@ -1,10 +1,8 @@
 //! A solution as an animated GIF. Each frame draws and stores only what has changed.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use puzzlec::scene::{Motion, Painter, Scene};
-use puzzlec::{Instance, Position, Step};
+use puzzlec::{Cutoff, Instance, Position, Step};
 use rayon::prelude::*;
 use resvg::tiny_skia::IntRect;
 
@@ -21,6 +19,8 @@ const LAST_PAUSE: u16 = 160;
 
 /// Longer solutions jump from position to position.
 const MOST_SMOOTH_MOVES: usize = 1000;
+/// Each move takes a pass over the board, so this bounds the time.
+const MOST_CELL_MOVES: usize = 500_000_000;
 const PALETTE_SAMPLES: usize = 6;
 
 pub struct Film {
@@ -32,6 +32,12 @@ pub struct Film {
     pub threads: usize,
 }
 
+/// Why there is no GIF.
+pub enum Spoiled {
+    Cut(Cutoff),
+    Failed(Failure),
+}
+
 /// A rectangle of palette indices, and how long to wait after showing it.
 struct Patch {
     part: IntRect,
@@ -40,25 +46,33 @@ struct Patch {
 }
 
 impl Film {
-    /// `None` if it was cancelled.
-    pub fn gif(&self, steps: &[Step], cancel: &AtomicBool) -> Result<Option<Vec<u8>>, Failure> {
+    /// It asks `is_over` between batches of moves, and ends with the first answer.
+    pub fn gif(&self, steps: &[Step], is_over: impl Fn() -> Option<Cutoff>) -> Result<Vec<u8>, Spoiled> {
+        let cells = self.instance.view(self.instance.start()).tiles.len();
+        if cells.saturating_mul(steps.len()) > MOST_CELL_MOVES {
+            let moves = steps.len();
+            let message =
+                format!("{moves} moves on {cells} cells are too many for a GIF; a .png shows the level");
+            return Err(Spoiled::Failed(Failure::new(message)));
+        }
         let positions: Vec<_> =
             [self.instance.start()].into_iter().chain(steps.iter().map(|step| &step.position)).collect();
         let palette = self.palette(&positions);
         let mut reel = Reel::new(self.raster.whole, &palette);
         reel.add(self.patch(&self.scene(positions[0]), self.raster.whole, FIRST_PAUSE, &palette));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).stack_size(64 << 20).build();
-        let pool = pool.map_err(|error| Failure::new(format!("cannot start a thread: {error}")))?;
+        let pool =
+            pool.map_err(|error| Spoiled::Failed(Failure::new(format!("cannot start a thread: {error}"))))?;
         let moves: Vec<_> = positions.into_iter().zip(steps).collect();
         for batch in moves.chunks(4 * self.threads) {
-            if cancel.load(Ordering::Relaxed) {
-                return Ok(None);
+            if let Some(cutoff) = is_over() {
+                return Err(Spoiled::Cut(cutoff));
             }
             let shoot = |&(from, step): &(&Position, &Step)| self.shoot(from, step, steps.len(), &palette);
             let patches: Vec<_> = pool.install(|| batch.par_iter().flat_map_iter(shoot).collect());
             patches.into_iter().for_each(|patch| reel.add(patch));
         }
-        Ok(Some(reel.finish()))
+        Ok(reel.finish())
     }
 
     fn scene(&self, position: &Position) -> Scene {

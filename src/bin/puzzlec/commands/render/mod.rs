@@ -6,9 +6,11 @@ mod palette;
 mod raster;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use puzzlec::scene::{Painter, Scene, SvgOptions};
-use puzzlec::{Instance, Outcome, SolveOptions, Step};
+use puzzlec::{Budget, Cutoff, Instance, Outcome, SolveOptions};
 
 use crate::exit::{Exit, Failure};
 use crate::input::{Chosen, LevelArgs};
@@ -16,7 +18,7 @@ use crate::limits::SearchArgs;
 use crate::output;
 use crate::report::{self, Fault};
 use crate::runner::{self, Task};
-use animation::Film;
+use animation::{Film, Spoiled};
 use raster::Raster;
 
 #[derive(clap::Args)]
@@ -104,17 +106,24 @@ impl Task for Animate<'_> {
     }
 
     fn work(&self, _: &Chosen, options: &SolveOptions) -> Animated {
-        let instance = &self.film.instance;
+        let (instance, budget, started) = (&self.film.instance, &options.budget, Instant::now());
         let solution = match instance.solve(instance.start(), options).outcome {
             Outcome::Solved(solution) => solution,
             other => return Animated::Not(other),
         };
-        let steps: &[Step] = &solution.steps;
-        match self.film.gif(steps, &options.budget.cancel).transpose() {
-            Some(gif) => Animated::Done(report::cost(solution.cost, steps), gif),
-            None => {
-                Animated::Not(Outcome::Cut { cutoff: puzzlec::Cutoff::Cancelled, at_least: solution.cost })
-            }
+        let is_over = || {
+            let is_late = budget.timeout.is_some_and(|timeout| Budget::time_spent(started) > timeout);
+            budget
+                .cancel
+                .load(Ordering::Relaxed)
+                .then_some(Cutoff::Cancelled)
+                .or(is_late.then_some(Cutoff::Time))
+        };
+        let cost = report::cost(solution.cost, &solution.steps);
+        match self.film.gif(&solution.steps, is_over) {
+            Ok(gif) => Animated::Done(cost, Ok(gif)),
+            Err(Spoiled::Failed(failure)) => Animated::Done(cost, Err(failure)),
+            Err(Spoiled::Cut(cutoff)) => Animated::Not(Outcome::Cut { cutoff, at_least: solution.cost }),
         }
     }
 
