@@ -93,7 +93,7 @@ impl Session {
     /// Makes a move from this position, such as the first of a solution.
     pub fn play(&mut self, step: &Step) -> Result<Reaction, Diagnostic> {
         self.longer = None;
-        let Some(choice) = self.table.choices.iter().find(|choice| choice.attempt.makes(step)) else {
+        let Some(choice) = self.table.choice_of(step) else {
             return Ok(Reaction::Nothing);
         };
         self.controls.follow(choice);
@@ -102,12 +102,17 @@ impl Session {
 
     /// The cells of the pieces and cells that a move from this position takes as arguments.
     pub fn cells_of(&self, step: &Step) -> Vec<Cell> {
-        let choice = self.table.choices.iter().find(|choice| choice.attempt.makes(step));
-        choice
+        self.table
+            .choice_of(step)
             .iter()
             .flat_map(|choice| &choice.targets)
             .flat_map(|target| target.cells(self.view()))
             .collect()
+    }
+
+    /// The direction that a move from this position takes as an argument, in rows and columns.
+    pub fn direction_of(&self, step: &Step) -> Option<(i64, i64)> {
+        self.table.choice_of(step)?.direction
     }
 
     pub fn undo(&mut self) -> Result<(), Diagnostic> {
@@ -143,6 +148,12 @@ impl Session {
         self.table = table(&self.instance, self.position())?;
         self.controls.arrive(&self.table);
         Ok(())
+    }
+}
+
+impl Table {
+    fn choice_of(&self, step: &Step) -> Option<&Choice> {
+        self.choices.iter().find(|choice| choice.attempt.makes(step))
     }
 }
 

@@ -155,6 +155,9 @@ impl Board<'_> {
         };
         let (width, height) = self.window.size;
         buffer.set_style(Rect { x, y, width, height }, Style::new().bg(self.colors.convert(style.color)));
+        if let Some(color) = style.emblem {
+            return self.block(buffer, &[cell], color, &style.symbol);
+        }
         let (symbol, ink) = match style.symbol.as_str() {
             "" if style.color.ink() == scene::Color([255; 3]) => {
                 ("#", style.color.mix(style.color.ink(), 0.1))
@@ -165,23 +168,45 @@ impl Board<'_> {
         self.letter(buffer, (x, y), symbol, ink, style.color);
     }
 
-    /// A piece keeps clear of the edges of its cells, except where it goes on, so that the tile shows.
     fn piece(&self, buffer: &mut Buffer, piece: &Sprite) {
         let (style, (width, height)) = (&self.scene.styles[piece.style], self.window.size);
-        let has = |row: usize, col: usize| piece.cells.binary_search(&(row, col)).is_ok();
-        for &(row, col) in &piece.cells {
+        self.block(buffer, &piece.cells, style.color, &style.symbol);
+        if width <= ONE_LINE.0 {
+            piece.cells.iter().for_each(|&cell| self.tile_beneath(buffer, cell));
+        }
+        let is_crowded = piece.scale < 1.0 && width > 2;
+        if let Some((x, y)) = self.window.corner(piece.cells[0], 0).filter(|_| is_crowded) {
+            let more = Style::new().fg(self.colors.convert(style.color.ink()));
+            buffer.set_string(x + width / 2 + 1, y + (height - 1) / 2, "+", more);
+        }
+    }
+
+    /// In a cell so small that a piece fills it, the first column tells what the piece stands on.
+    fn tile_beneath(&self, buffer: &mut Buffer, cell: Cell) {
+        let style =
+            self.scene.tiles[cell.0 * self.scene.cols + cell.1].map(|style| &self.scene.styles[style]);
+        if let Some((style, (x, y))) =
+            style.filter(|style| !style.symbol.is_empty()).zip(self.window.corner(cell, 0))
+        {
+            let colors =
+                Style::new().fg(self.colors.convert(style.color.ink())).bg(self.colors.convert(style.color));
+            buffer.set_stringn(x, y, printable(&style.symbol), 1, colors);
+        }
+    }
+
+    /// It keeps clear of the edges of its cells, except where it goes on, so that the tile shows.
+    fn block(&self, buffer: &mut Buffer, cells: &[Cell], color: scene::Color, symbol: &str) {
+        let (width, height) = self.window.size;
+        let has = |row: usize, col: usize| cells.binary_search(&(row, col)).is_ok();
+        for &(row, col) in cells {
             let Some((x, y)) = self.window.corner((row, col), 0) else { continue };
             let inset = |is_wanted: bool, is_joined: bool| u16::from(is_wanted && !is_joined);
             let left = x + inset(width > 3, has(row, col.wrapping_sub(1)));
             let right = x + width - inset(width > 3, has(row, col + 1));
             let top = 2 * y + inset(height > 2, has(row.wrapping_sub(1), col));
             let bottom = 2 * (y + height) - inset(height > 1, has(row + 1, col));
-            (top..bottom).for_each(|y| (left..right).for_each(|x| self.pixel(buffer, x, y, style.color)));
-            self.letter(buffer, (x, y), &style.symbol, style.color.ink(), style.color);
-            if piece.scale < 1.0 && width > 2 {
-                let more = Style::new().fg(self.colors.convert(style.color.ink()));
-                buffer.set_string(x + width / 2 + 1, y + (height - 1) / 2, "+", more);
-            }
+            (top..bottom).for_each(|y| (left..right).for_each(|x| self.pixel(buffer, x, y, color)));
+            self.letter(buffer, (x, y), symbol, color.ink(), color);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use puzzlec::play::{Input, Reaction, Session};
-use puzzlec::scene::{Cell, Painter, Scene};
+use puzzlec::scene::{Cell, Painter, Scene, arrow_symbol};
 use puzzlec::{Attempt, Cutoff, Diagnostic, Instance, Outcome, Puzzle, Solution, SolveOptions, Status, Step};
 
 use super::adviser::{Advice, UNASKED_STATES};
@@ -85,6 +85,13 @@ impl Game {
         self.round.as_mut().is_ok_and(|round| {
             round.from_start.listen() | round.from_here.as_mut().is_some_and(Advice::listen)
         })
+    }
+
+    #[cfg(test)]
+    pub fn is_thinking(&self) -> bool {
+        self.round
+            .as_ref()
+            .is_ok_and(|round| round.from_start.outcome().and(round.advice().outcome()).is_none())
     }
 
     /// The player's solutions, as `replay` takes them.
@@ -237,9 +244,13 @@ impl Round {
         format!("{}, {best}", report::cost(self.session.cost(), self.session.steps()))
     }
 
-    pub fn notice(&self) -> (Mood, String) {
+    /// `has_next` says whether there is another level to go on to.
+    pub fn notice(&self, has_next: bool) -> (Mood, String) {
         if self.is_won() {
-            return (Mood::Good, self.praise());
+            return (
+                Mood::Good,
+                self.praise() + if has_next { " Press Enter for the next level." } else { "" },
+            );
         }
         match (&self.refusal, self.advice().outcome()) {
             (Some(refusal), _) => (Mood::Bad, refusal.clone()),
@@ -256,15 +267,18 @@ impl Round {
             (_, None) => (Mood::Plain, "Thinking ...".into()),
             (_, Some(&Outcome::Cut { cutoff, .. })) => (Mood::Bad, no_hint(cutoff)),
             (_, Some(Outcome::Solved(Solution { cost, steps }))) => {
-                let label = steps.first().map_or("", |step| &step.label);
-                (
-                    Mood::Good,
-                    format!(
-                        "Hint: {label} ({} to go). Press h again to play it.",
-                        report::cost(*cost, steps)
-                    ),
-                )
+                let first = steps.first().map(|step| self.describe(step)).unwrap_or_default();
+                let rest = report::cost(*cost, steps);
+                (Mood::Good, format!("Hint: {first} ({rest} to go). Press h again to play it."))
             }
+        }
+    }
+
+    /// With its arrow, since a label such as `u` could be taken for a key.
+    fn describe(&self, step: &Step) -> String {
+        match self.session.direction_of(step).and_then(arrow_symbol) {
+            Some(arrow) => format!("{arrow} {}", step.label),
+            None => step.label.clone(),
         }
     }
 
@@ -278,7 +292,7 @@ impl Round {
             }
             _ => String::new(),
         };
-        format!("Solved{how}! Press Enter for the next level.")
+        format!("Solved{how}!")
     }
 }
 

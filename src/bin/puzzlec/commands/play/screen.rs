@@ -46,7 +46,7 @@ impl Screen {
             Ok(round) => {
                 let (scene, prompt) = (round.scene(), round.session.prompt());
                 help[0] = key_line(&move_keys(&prompt));
-                let lines = notices(round, &scene, &prompt);
+                let lines = notices(round, &scene, &prompt, game.levels.len() > 1);
                 self.draw_boards(frame, middle, scene, &prompt, &round.hinted_cells());
                 lines
             }
@@ -97,13 +97,16 @@ impl Screen {
 }
 
 fn title(game: &Game) -> Line<'static> {
-    let place = format!("  {}  {}/{}", game.levels[game.index].caption(), game.index + 1, game.levels.len());
+    let mut place = format!("  {}", game.levels[game.index].caption());
+    if game.levels.len() > 1 {
+        place += &format!("  {}/{}", game.index + 1, game.levels.len());
+    }
     Line::from(vec![printable(game.puzzle.title()).into_owned().bold(), place.into()])
 }
 
 /// The notice, then the options or else the puzzle's `var`s.
-fn notices(round: &Round, scene: &Scene, prompt: &Prompt) -> Vec<Line<'static>> {
-    let (mood, text) = round.notice();
+fn notices(round: &Round, scene: &Scene, prompt: &Prompt, has_next: bool) -> Vec<Line<'static>> {
+    let (mood, text) = round.notice(has_next);
     let notice = Line::from(printable(&text).into_owned());
     let notice = match mood {
         Mood::Plain => notice,
@@ -115,9 +118,16 @@ fn notices(round: &Round, scene: &Scene, prompt: &Prompt) -> Vec<Line<'static>> 
     if options.len() < prompt.options.len() {
         options.push(("0".into(), "more".into()));
     }
-    let vars: Vec<_> = scene.vars.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let vars: Vec<_> = scene.vars.iter().map(|(name, value)| format!("{name} = {}", brief(value))).collect();
     let lines = [notice, key_line(&options), Line::from(printable(&vars.join("   ")).into_owned()).dim()];
     lines.into_iter().filter(|line| line.width() > 0).collect()
+}
+
+/// A list of flags is shown as one mark for each.
+fn brief(value: &str) -> String {
+    let mark = |flag: &str| flag.parse().ok().map(|is_set| if is_set { '●' } else { '·' });
+    let marks = value.split(',').map(mark).collect::<Option<String>>();
+    marks.filter(|_| value.contains(',')).unwrap_or_else(|| value.to_owned())
 }
 
 const GENERAL_KEYS: [(&str, &str); 6] =
