@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::palette::{Mark, Palette};
+use super::palette::{Mark, Palette, Stack};
 use super::sketch::{Piece, Sketch, flood, shifted};
 use crate::level::{Level, Map};
 use crate::program::{KindId, Program, Solid};
@@ -63,6 +63,19 @@ impl<'a> Editor<'a> {
             sketch.draw(&self.palette).filter(|edited| edited != map)
         };
         (0..ATTEMPTS).find_map(attempt)
+    }
+
+    /// Draws all bare ground with one glyph, where the puzzle has several for it.
+    pub fn tidy(&self, mut map: Map) -> Map {
+        let Palette { ground, .. } = self.palette;
+        let is_bare =
+            |(tile, piece): Stack| piece.is_none() && self.palette.plain(tile) == self.palette.plain(ground);
+        for glyph in map.cells.iter_mut().flatten() {
+            if self.palette.stack(*glyph).is_some_and(is_bare) {
+                *glyph = ground.glyph;
+            }
+        }
+        map
     }
 
     pub fn fingerprint(&self, map: &Map) -> Fingerprint {

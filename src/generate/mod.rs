@@ -15,7 +15,7 @@ use web_time::Instant;
 
 use self::climber::Climber;
 use self::editor::{Editor, Fingerprint};
-use self::rating::Rater;
+use self::rating::{Rated, Rater};
 use crate::analysis::{Territory, Unanswered};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Instance, Outcome, SolveOptions};
@@ -25,8 +25,8 @@ use crate::search::{Crew, Cutoff, Scope};
 
 const CLIMBERS: std::ops::RangeInclusive<usize> = 8..=64;
 const STEPS_PER_ROUND: u64 = 8;
-/// A climber leaves the given level this far behind before its best is taken.
-const LEAST_STEPS: u64 = 96;
+/// A climber leaves the given level this far behind before its best is taken, unless time is up.
+const LEAST_STEPS: u64 = 48;
 /// An edited level may need this many states, or [`GROWTH`] times as many as the given one.
 const LEAST_STATES: u64 = 100_000;
 const GROWTH: u64 = 4;
@@ -82,9 +82,9 @@ pub fn generate(
             let steps = (0..STEPS_PER_ROUND).take_while(|_| options.budget.check(started).is_ok());
             steps.for_each(|_| climber.step(&farm.editor, &farm.rater));
         });
+        farm.harvest.cutoff = options.budget.check(started).err();
         climbers.iter_mut().for_each(|climber| farm.reap(climber));
-        farm.harvest.cutoff =
-            options.budget.check(started).err().filter(|_| farm.harvest.levels.len() < wish.count);
+        farm.harvest.cutoff.take_if(|_| farm.harvest.levels.len() == wish.count);
         watch(&farm.harvest);
     }
     Ok(farm.harvest)
@@ -139,10 +139,12 @@ impl Farm<'_> {
         if let Some(best) = climber.best.as_ref().filter(|best| best.cost > harvest.best_cost) {
             (harvest.best_cost, self.last_gain) = (best.cost, harvest.edits);
         }
-        let is_wanted = climber.steps >= LEAST_STEPS && harvest.levels.len() < self.wish.count;
+        let is_ripe = climber.steps >= LEAST_STEPS || harvest.cutoff.is_some();
+        let is_wanted = is_ripe && harvest.levels.len() < self.wish.count;
         let Some(best) = climber.best.take_if(|best| is_wanted && best.cost >= self.wish.min_cost) else {
             return;
         };
+        let best = Rated { map: self.editor.tidy(best.map), ..best };
         if self.seen.insert(self.editor.fingerprint(&best.map)) && self.rater.confirms(&best) {
             harvest.levels.push((self.rater.level(best.map), best.cost));
             self.last_gain = harvest.edits;

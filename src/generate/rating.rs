@@ -1,7 +1,7 @@
 //! Measures a drawn map: whether it can be solved, and how hard that is.
 
 use crate::analysis::{Territory, Unanswered};
-use crate::engine::{Instance, Outcome, SolveOptions};
+use crate::engine::{Instance, Outcome, SolveOptions, View};
 use crate::level::{Level, Map};
 use crate::puzzle::Puzzle;
 use crate::search::Scope;
@@ -44,9 +44,14 @@ impl Rater<'_> {
         if cost == own.cost {
             return Some(own);
         }
-        // A map cannot show all of a position, so what it does show is rated afresh.
-        let hardest = instance.view(&territory.position_after(&route()).ok()?).map;
-        let rated = self.instance(&hardest).and_then(|instance| self.rate(hardest, &instance));
+        let hardest = instance.view(&territory.position_after(&route()).ok()?);
+        let rated = self.instance(&hardest.map).and_then(|drawn| {
+            // A map may not show all of a position, and then what it does show is rated afresh.
+            match !self.unique && is_same(&drawn.view(drawn.start()), &hardest) {
+                true => Some(Rated { map: hardest.map, cost, ambiguity: 0 }),
+                false => self.rate(hardest.map, &drawn),
+            }
+        });
         let is_better = |rated: &Rated| rated.cost > own.cost && (rated.ambiguity == 0 || own.ambiguity > 0);
         Some(rated.filter(is_better).unwrap_or(own))
     }
@@ -55,14 +60,13 @@ impl Rater<'_> {
     pub fn confirms(&self, rated: &Rated) -> bool {
         let text =
             self.puzzle.write_level(&Level { name: Some("1".into()), ..self.level(rated.map.clone()) });
+        // It has been solved within the limit on states, so this is short, and must outlast a timeout.
+        let mut options = SolveOptions { max_states: None, ..self.options.clone() };
+        (options.budget.timeout, options.budget.cancel) = Default::default();
         let solve = || {
             let [entry] = &self.puzzle.read_pack("", text).ok()?[..] else { return None };
             let instance = Instance::new(self.puzzle, &entry.level().ok()?).ok()?;
-            Some(
-                instance
-                    .solve(instance.start(), &SolveOptions { max_states: None, ..self.options.clone() })
-                    .outcome,
-            )
+            Some(instance.solve(instance.start(), &options).outcome)
         };
         matches!(solve(), Some(Outcome::Solved(solution)) if solution.cost == rated.cost)
     }
@@ -90,4 +94,14 @@ impl Rater<'_> {
             ambiguity: if self.unique { bits.map_or(cost + 1, |bits| bits - 1) } else { 0 },
         })
     }
+}
+
+fn is_same(a: &View, b: &View) -> bool {
+    let [these, those] = [a, b].map(|view| {
+        let mut pieces =
+            Vec::from_iter(view.pieces.iter().map(|p| (&p.cells, p.look.kind, p.look.glyph, &p.fields)));
+        pieces.sort_unstable();
+        pieces
+    });
+    (&a.tiles, &a.vars, these) == (&b.tiles, &b.vars, those)
 }
