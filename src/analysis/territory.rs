@@ -32,7 +32,7 @@ impl<'a> Territory<'a> {
             Ok(atlas) => Ok(Some(Self { atlas, guide, budget, started })),
             Err(Stop::Cut { cutoff, states, at_least }) => Err(Unanswered::Cut { cutoff, states, at_least }),
             Err(Stop::Fault(route)) => {
-                let steps = guide.follow(&route)?;
+                let steps = guide.follow(&route, Vec::new())?;
                 guide.moves_after(&steps)?;
                 Err(disagreement(steps))
             }
@@ -41,14 +41,20 @@ impl<'a> Territory<'a> {
 
     /// The shortest solutions. There may be no end to them.
     pub fn solutions(&self) -> impl Iterator<Item = Result<Solution, Unanswered>> {
-        let solution = |route: Vec<Hop>| {
+        // One solution mostly begins like the one before, so only the rest of it is played.
+        let mut last: (Vec<Hop>, Vec<Step>) = Default::default();
+        let solution = move |route: Vec<Hop>| {
             let (states, cost) = (self.atlas.nodes(), route.iter().map(|hop| hop.cost).sum());
             self.budget.check(self.started).map_err(|cutoff| Unanswered::Cut {
                 cutoff,
                 states,
                 at_least: cost,
             })?;
-            Ok(Solution { cost, steps: self.guide.follow(&route)? })
+            let (earlier, mut steps) = std::mem::take(&mut last);
+            steps.truncate(earlier.iter().zip(&route).take_while(|(a, b)| a == b).count());
+            let steps = self.guide.follow(&route, steps)?;
+            last = (route, steps.clone());
+            Ok(Solution { cost, steps })
         };
         self.atlas.solutions().map(solution)
     }
@@ -67,7 +73,7 @@ impl<'a> Territory<'a> {
     }
 
     pub fn position_after(&self, route: &[Hop]) -> Result<Position, Unanswered> {
-        Ok(self.guide.position_after(&self.guide.follow(route)?).clone())
+        Ok(self.guide.position_after(&self.guide.follow(route, Vec::new())?).clone())
     }
 }
 
@@ -78,9 +84,9 @@ struct Guide<'a> {
 }
 
 impl Guide<'_> {
-    fn follow(&self, route: &[Hop]) -> Result<Vec<Step>, Unanswered> {
-        let mut steps = Vec::new();
-        for hop in route {
+    /// `steps` are the part of the route that has been played already.
+    fn follow(&self, route: &[Hop], mut steps: Vec<Step>) -> Result<Vec<Step>, Unanswered> {
+        for hop in &route[steps.len()..] {
             match self.moves_after(&steps)?.into_iter().filter(|choice| is_move(hop, choice)).nth(hop.twin) {
                 Some((step, _)) => steps.push(step),
                 None => return Err(disagreement(steps)),

@@ -2,13 +2,20 @@
 
 mod harness;
 
+mod analyze;
 mod checking;
+mod claims;
+mod controls;
 mod editor;
 mod fmt;
+mod generate;
 mod judge;
 mod levels;
 mod limits;
+mod lsp;
+mod new;
 mod painting;
+mod render;
 mod replay;
 mod solve;
 mod usage;

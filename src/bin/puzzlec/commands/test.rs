@@ -97,6 +97,15 @@ struct Checked {
     exit: Exit,
 }
 
+#[derive(Serialize)]
+struct Json<'a> {
+    game: &'a str,
+    status: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    claims: &'a [Checked],
+}
+
 impl Task for Test<'_> {
     type Job = Job;
     type Result = Result<Vec<Checked>, Box<Fault>>;
@@ -116,28 +125,22 @@ impl Task for Test<'_> {
     }
 
     fn report(&self, job: &Job, result: Self::Result) -> Exit {
-        let claims = match result {
-            Ok(claims) => claims,
-            Err(fault) => {
-                self.tally[Exit::Error as usize].fetch_add(1, Ordering::Relaxed);
-                if self.args.json {
-                    return fault.report(&job.level, true);
-                }
-                output::line(format!("{}: error", self.caption(job)));
-                fault.explain();
-                return Exit::Error;
-            }
-        };
-        for claim in &claims {
-            self.tally[claim.exit as usize].fetch_add(1, Ordering::Relaxed);
+        let (claims, fault) = (result.as_deref().unwrap_or(&[]), result.as_ref().err());
+        let exits = claims.iter().map(|claim| claim.exit).chain(fault.map(|_| Exit::Error));
+        for exit in exits.clone() {
+            self.tally[exit as usize].fetch_add(1, Ordering::Relaxed);
         }
-        let exit = claims.iter().map(|claim| claim.exit).max().unwrap_or(Exit::Done);
+        let exit = exits.max().unwrap_or(Exit::Done);
         if self.args.json {
-            let json = serde_json::json!({ "game": job.game, "status": status(exit), "claims": claims });
+            let message = fault.map(|fault| fault.diagnostic.to_string());
+            let json = Json { game: &job.game, status: status(exit), message, claims };
             output::line(report::json_line(&job.level, json));
+        } else if fault.is_some() {
+            output::line(format!("{}: error", self.caption(job)));
         } else if !claims.is_empty() {
-            output::line(format!("{}: {}", self.caption(job), describe(&claims, exit)));
+            output::line(format!("{}: {}", self.caption(job), describe(claims, exit)));
         }
+        fault.into_iter().for_each(|fault| fault.explain());
         exit
     }
 }
