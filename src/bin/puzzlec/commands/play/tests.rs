@@ -86,7 +86,7 @@ fn any_size_of_terminal_will_do() {
     {
         let mut player = Player::new(game, map, Colors::Indexed);
         for (width, height) in (1..40).flat_map(|width| (0..14).map(move |height| (width, height))) {
-            assert_eq!(player.sees(width, height).lines().count(), height.into());
+            assert_eq!(player.sees(width, height).lines().count(), usize::from(height));
         }
     }
 }
