@@ -47,7 +47,6 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     /// The rank of a successor, unless it can be dropped. A win is a move, so it costs what moves do.
-    #[inline(always)]
     pub fn rank_after(&self, cost: u64, bound: u64) -> Option<Rank> {
         let paid = self.rank.paid.saturating_add(cost);
         let total = paid.saturating_add(bound.max(self.space.uniform_cost.map_or(0, u64::from)));
@@ -109,11 +108,7 @@ impl Batch {
             }
             None => self.bounds.rows.resize(self.trail.len(), 0),
         }
-        match words {
-            1 => self.group(context, 1),
-            2 => self.group(context, 2),
-            _ => self.group(context, words),
-        }
+        self.group(context);
     }
 
     /// Moves the candidates in `parents` to the sieve.
@@ -133,29 +128,41 @@ impl Batch {
         8 * (self.parents.capacity() + self.output.rows.capacity() + 2 * twice) + self.sieve.loose_bytes()
     }
 
-    /// Counts the parents before each row by a running sum, since a loop for each would be mispredicted.
+    /// Writes a whole run of links for each parent, since a loop of its own length would be mispredicted.
     fn link_rows(&mut self) {
-        let rows = self.rows();
-        self.links.clear();
-        self.links.resize(rows + 1, 0);
-        for (parent, end) in self.output.ends.iter().enumerate() {
-            self.links[*end as usize] = trail::link(self.first + parent as u64 + 1, 0);
-        }
-        self.links.truncate(rows);
-        let mut next = trail::link(self.first, 0);
-        for link in &mut self.links {
-            *link = next.max(*link);
-            next = *link + 1;
+        const RUN: usize = 8;
+        self.links.resize(self.rows() + RUN, 0);
+        let mut start = 0;
+        for (end, parent) in self.output.ends.iter().map(|end| *end as usize).zip(self.first..) {
+            let mut link = trail::link(parent, 0);
+            loop {
+                self.links[start..][..RUN]
+                    .copy_from_slice(&std::array::from_fn::<_, RUN, _>(|row| link + row as u64));
+                (start, link) = (start + RUN, link + RUN as u64);
+                if start >= end {
+                    break;
+                }
+            }
+            start = end;
         }
     }
 
-    #[inline(always)]
-    fn group(&mut self, context: &Context, words: usize) {
-        self.groups.clear();
-        let steps = self.kept_costs.iter().zip(&self.bounds.rows);
-        for ((state, link), (cost, bound)) in self.kept.chunks_exact(words).zip(&self.trail).zip(steps) {
-            if let Some(rank) = context.rank_after(*cost, *bound) {
-                self.groups.push(rank, state, *link);
+    fn group(&mut self, context: &Context) {
+        let outlooks = self.kept_costs.iter().copied().zip(self.bounds.rows.iter().copied());
+        let (links, rank) = (self.trail.iter().copied(), |(cost, bound)| context.rank_after(cost, bound));
+        match context.space.words {
+            1 => {
+                self.groups.fill(self.kept.iter().zip(links).map(|(a, link)| [*a, link]).zip(outlooks), rank)
+            }
+            2 => {
+                let candidates =
+                    self.kept.as_chunks().0.iter().zip(links).map(|([a, b], link)| [*a, *b, link]);
+                self.groups.fill(candidates.zip(outlooks), rank);
+            }
+            words => {
+                let states = self.kept.chunks_exact(words).zip(links);
+                let candidates = states.map(|(state, link)| state.iter().copied().chain([link]));
+                self.groups.fill(candidates.zip(outlooks), rank);
             }
         }
     }

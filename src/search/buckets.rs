@@ -101,53 +101,54 @@ impl Buckets {
 /// One batch's candidates, grouped by rank so that each group joins its bucket in one piece.
 #[derive(Default)]
 pub struct Groups {
-    /// Those from `used` on are empty, and kept for their memory.
-    groups: Vec<(Rank, Vec<u64>)>,
-    used: usize,
-    by_rank: FxHashMap<Rank, usize>,
-    /// A guess at the group of each rank, by its low bits, which nearly always saves the hashing.
-    guesses: [[u8; 8]; 8],
+    /// Those that `by_rank` does not name are empty, and kept for their memory.
+    groups: Vec<(Option<Rank>, Vec<u64>)>,
+    /// Candidates that are dropped have a group too, which spares an unpredictable branch.
+    by_rank: FxHashMap<Option<Rank>, usize>,
 }
+
+/// A successor's cost and its bound.
+pub type Outlook = (u64, u64);
 
 impl Groups {
     /// Groups past these give their memory back, or a mix of costs would leave every one of them large.
     const KEPT: usize = 16;
+    const GUESSES: usize = 32;
 
-    pub fn clear(&mut self) {
+    /// Replaces the groups with candidates, each of them some words and its outlook.
+    #[inline(always)]
+    pub fn fill<C: IntoIterator<Item = u64>>(
+        &mut self,
+        candidates: impl Iterator<Item = (C, Outlook)>,
+        rank: impl Fn(Outlook) -> Option<Rank>,
+    ) {
         self.groups.truncate(Self::KEPT);
         self.groups.iter_mut().for_each(|(_, candidates)| candidates.clear());
         self.by_rank.clear();
-        self.used = 0;
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, rank: Rank, state: &[u64], link: u64) {
-        let mut index = usize::from(*self.guess(rank));
-        if index >= self.used || self.groups[index].0 != rank {
-            index = self.find(rank);
+        // A batch has few outlooks, so the group of each is nearly always here. No cost is this high.
+        let mut guesses = [((u64::MAX, 0), 0); Self::GUESSES];
+        for (candidate, outlook @ (cost, bound)) in candidates {
+            let guess = &mut guesses[(bound ^ cost << 3 ^ cost >> 2) as usize % Self::GUESSES];
+            if guess.0 != outlook {
+                *guess = (outlook, self.find(rank(outlook)));
+            }
+            self.groups[guess.1].1.extend(candidate);
         }
-        let candidates = &mut self.groups[index].1;
-        candidates.extend_from_slice(state);
-        candidates.push(link);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Rank, &[u64])> {
-        self.groups[..self.used].iter().map(|(rank, candidates)| (*rank, &candidates[..]))
+        let groups = self.groups[..self.by_rank.len()].iter();
+        groups.filter_map(|(rank, candidates)| Some(((*rank)?, &candidates[..])))
     }
 
-    #[inline(always)]
-    fn guess(&mut self, rank: Rank) -> &mut u8 {
-        &mut self.guesses[rank.total as usize % 8][rank.paid as usize % 8]
-    }
-
-    fn find(&mut self, rank: Rank) -> usize {
-        let index = *self.by_rank.entry(rank).or_insert(self.used);
+    #[cold]
+    fn find(&mut self, rank: Option<Rank>) -> usize {
+        let unused = self.by_rank.len();
+        let index = *self.by_rank.entry(rank).or_insert(unused);
         if index == self.groups.len() {
             self.groups.push((rank, Vec::new()));
         }
         self.groups[index].0 = rank;
-        self.used = self.used.max(index + 1);
-        *self.guess(rank) = index as u8;
         index
     }
 }

@@ -5,68 +5,73 @@ use std::collections::VecDeque;
 use super::bank::{Account, Block, Halt};
 use super::block::BLOCK_WORDS;
 
-/// The words are those of the blocks and then those of the tail, less the first `head`.
+/// A search may have many short tapes, so each is kept outside blocks until it has this many words.
+const SHORT_WORDS: usize = BLOCK_WORDS / 2;
+
+/// The words are those from `head` to `end`, of the blocks or, if there are none, of `short`.
 #[derive(Default)]
 pub struct Tape {
     blocks: VecDeque<Block>,
-    /// Shorter than a block. It grows as needed, since a search may have many short tapes.
-    tail: Vec<u64>,
+    short: Vec<u64>,
     head: usize,
+    end: usize,
 }
 
 impl Tape {
     pub fn len(&self) -> usize {
-        self.blocks.len() * BLOCK_WORDS + self.tail.len() - self.head
+        self.end - self.head
     }
 
     /// The memory that it holds outside blocks.
     pub fn loose_bytes(&self) -> usize {
-        8 * self.tail.capacity()
+        8 * self.short.capacity()
     }
 
     pub fn get(&self, index: usize) -> u64 {
         let at = self.head + index;
-        self.blocks.get(at / BLOCK_WORDS).map_or(&self.tail[..], |block| &block[..])[at % BLOCK_WORDS]
+        self.blocks.get(at / BLOCK_WORDS).map_or(&self.short[..], |block| &block[..])[at % BLOCK_WORDS]
     }
 
     pub fn push(&mut self, mut words: &[u64], account: &Account) -> Result<(), Halt> {
-        while let Some((now, later)) = words.split_at_checked(BLOCK_WORDS - self.tail.len()) {
+        if self.blocks.is_empty() {
+            if self.end + words.len() <= SHORT_WORDS {
+                self.short.extend_from_slice(words);
+                self.end += words.len();
+                return Ok(());
+            }
             let mut block = account.block()?;
-            let (old, new) = block.split_at_mut(self.tail.len());
-            old.copy_from_slice(&self.tail);
-            new.copy_from_slice(now);
+            block[..self.end].copy_from_slice(&std::mem::take(&mut self.short));
             self.blocks.push_back(block);
-            self.tail.clear();
-            words = later;
         }
-        let length = self.tail.len() + words.len();
-        if length > self.tail.capacity() {
-            self.tail.reserve_exact(length.next_power_of_two() - self.tail.len());
+        while !words.is_empty() {
+            if self.end == self.blocks.len() * BLOCK_WORDS {
+                self.blocks.push_back(account.block()?);
+            }
+            let room = &mut self.blocks[self.end / BLOCK_WORDS][self.end % BLOCK_WORDS..];
+            let (now, later) = words.split_at(words.len().min(room.len()));
+            room[..now.len()].copy_from_slice(now);
+            (self.end, words) = (self.end + now.len(), later);
         }
-        self.tail.extend_from_slice(words);
         Ok(())
     }
 
     /// Moves the first `count` words to `into`, in place of what it held.
     pub fn pop(&mut self, count: usize, into: &mut Vec<u64>) {
+        assert!(count <= self.len());
         into.clear();
-        while let Some(block) = self.blocks.front() {
-            let wanted = count - into.len();
-            if self.head + wanted < BLOCK_WORDS {
-                into.extend_from_slice(&block[self.head..][..wanted]);
-                self.head += wanted;
-                return;
+        while into.len() < count {
+            let rest = &self.blocks.front().map_or(&self.short[..], |block| &block[..])[self.head..];
+            let now = &rest[..rest.len().min(count - into.len())];
+            into.extend_from_slice(now);
+            self.head += now.len();
+            if self.head == BLOCK_WORDS {
+                self.blocks.pop_front();
+                (self.head, self.end) = (0, self.end - BLOCK_WORDS);
             }
-            into.extend_from_slice(&block[self.head..]);
-            self.blocks.pop_front();
-            self.head = 0;
         }
-        let wanted = count - into.len();
-        into.extend_from_slice(&self.tail[self.head..][..wanted]);
-        self.head += wanted;
-        if self.head == self.tail.len() {
-            self.tail.clear();
-            self.head = 0;
+        if self.head == self.end {
+            self.short.clear();
+            (self.head, self.end) = (0, 0);
         }
     }
 }
