@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::pipeline::{self, Table};
 use super::scan::{HalfLine, LINE_HALVES, Scan, with_scan};
-use super::slots::{BLOCK_LINES, Family, Slots, View};
+use super::slots::{BLOCK_LINES, Family, Slots, View, prefetch_next_if};
 use crate::search::bank::Halt;
 use crate::search::block::prefetch;
 use crate::search::resources::Resources;
@@ -155,6 +155,14 @@ impl<'a> Table for Lookup<'a> {
     }
 
     #[inline(always)]
+    fn glance(self, scan: impl Scan, (hash, line): Self::Home) -> (Self::Place, bool) {
+        let value = self.layout.slot(hash, 0);
+        let found = scan.find_half(line, value);
+        prefetch_next_if(found == 0, line);
+        ((Some(&line[found.trailing_zeros() as usize % LINE_HALVES]), value), found == 0)
+    }
+
+    #[inline(always)]
     fn find(self, scan: impl Scan, (hash, mut line): Self::Home) -> Self::Place {
         let mut step = 0;
         loop {
@@ -163,7 +171,6 @@ impl<'a> Table for Lookup<'a> {
             if found != 0 {
                 return (Some(&line[found.trailing_zeros() as usize % LINE_HALVES]), value);
             }
-            std::hint::cold_path();
             step += 1;
             if step == STEPS {
                 return (None, 0);

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::key::Packing;
 use super::pipeline::{self, Table};
 use super::scan::{LINE_WORDS, Line, Scan, with_scan};
-use super::slots::{Slots, View};
+use super::slots::{Slots, View, prefetch_next_if};
 use crate::search::block::prefetch;
 
 pub fn look_up<const N: usize, const INSERT: bool>(
@@ -40,10 +40,16 @@ impl<'a, const N: usize> Table for Lookup<'a, N> {
     }
 
     #[inline(always)]
+    fn glance(self, scan: impl Scan, (key, line): Self::Home) -> (Self::Place, bool) {
+        let found = scan.find(line, key, !self.packing.mask);
+        prefetch_next_if(found == 0, line);
+        (&line.as_chunks().0[found.trailing_zeros() as usize % LINE_WORDS / N], found == 0)
+    }
+
+    #[inline(always)]
     fn find(self, scan: impl Scan, (key, mut line): Self::Home) -> Self::Place {
         let (mut found, mut step) = (scan.find(line, key, !self.packing.mask), 0);
         while found == 0 {
-            std::hint::cold_path();
             step += 1;
             line = self.view.line(self.packing.hash(&key), step);
             found = scan.find(line, key, !self.packing.mask);

@@ -3,7 +3,7 @@
 //! Whether a state is new cannot be predicted, so no branch depends on it: it is merged into the
 //! first slot that is free or has its key. A group's slots are all found before any is written, or
 //! each scan would wait to learn where the write before it went. Meanwhile the next group's lines
-//! are fetched.
+//! are fetched. States whose first line is full wait until the rest of their group is found.
 
 use super::scan::Scan;
 
@@ -16,6 +16,10 @@ pub trait Table: Copy {
 
     /// Where to look for a state, which it starts to fetch.
     fn home(self, state: &Self::State) -> Self::Home;
+
+    /// The first slot in that line that is free or has the state's key. If there is none, it starts
+    /// to fetch the next line, and says so beside a place that means nothing.
+    fn glance(self, scan: impl Scan, home: Self::Home) -> (Self::Place, bool);
 
     /// The first slot from there on that is free or has the state's key.
     fn find(self, scan: impl Scan, home: Self::Home) -> Self::Place;
@@ -40,17 +44,24 @@ pub fn look_up<T: Table, const INSERT: bool>(
         return filled;
     }
     let mut homes = [table.home(&states[0]); GROUP];
-    let mut places = [table.find(scan, homes[0]); GROUP];
+    let (mut places, mut crowded) = ([table.glance(scan, homes[0]).0; GROUP], [0; GROUP]);
     for (state, home) in states.iter().zip(&mut homes) {
         *home = table.home(state);
     }
     for (index, (group, fresh)) in states.chunks(GROUP).zip(fresh.chunks_mut(GROUP)).enumerate() {
         let next = states.get((index + 1) * GROUP..).unwrap_or(&[]);
+        let mut count = 0;
         for (index, (home, place)) in homes[..group.len()].iter_mut().zip(&mut places).enumerate() {
-            *place = table.find(scan, *home);
+            let is_full;
+            (*place, is_full) = table.glance(scan, *home);
+            crowded[count % GROUP] = index;
+            count += usize::from(is_full);
             if let Some(later) = next.get(index) {
                 *home = table.home(later);
             }
+        }
+        for &index in &crowded[..count] {
+            places[index] = table.find(scan, table.home(&group[index]));
         }
         for ((state, place), fresh) in group.iter().zip(&places).zip(fresh) {
             filled += settle::<T, INSERT>(table, scan, state, *place, fresh);

@@ -11,7 +11,7 @@ use bytemuck::Pod;
 
 use super::scan::{HalfLine, LINE_WORDS, Line, Scan};
 use crate::search::bank::{Halt, SharedBlock};
-use crate::search::block::BLOCK_WORDS;
+use crate::search::block::{BLOCK_WORDS, prefetch};
 use crate::search::budget::Cutoff;
 use crate::search::resources::Resources;
 
@@ -94,6 +94,13 @@ impl<'a> View<'a> {
 fn probe(home: usize, step: usize) -> usize {
     assert!(step < BLOCK_LINES, "the hash spreads entries evenly over the blocks");
     home ^ step
+}
+
+/// Starts to fetch the second line of a probe, without a branch. Blocks are aligned, so it is the
+/// other of a pair.
+#[inline(always)]
+pub fn prefetch_next_if<T>(is_full: bool, first: &T) {
+    prefetch(std::ptr::from_ref(first).map_addr(|address| address ^ (usize::from(is_full) * size_of::<T>())));
 }
 
 fn line_bits(words: usize) -> u32 {
