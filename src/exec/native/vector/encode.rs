@@ -10,7 +10,7 @@ pub struct Opcode {
     prefix: u8,
     /// The `W` bit.
     wide: bool,
-    /// 1 for 256 bits and 2 for 512.
+    /// 0 for 128 bits, 1 for 256 and 2 for 512.
     length: u8,
     immediate: Option<u8>,
     /// Stands in the place of the first operand, which moves to that of the second.
@@ -40,8 +40,9 @@ pub const BROADCAST: Opcode = quad(2, 0x59);
 /// Its destination is its last operand.
 pub const COMPRESS: Opcode = quad(2, 0x8B);
 pub const COUNT_ONES: Opcode = quad(2, 0x55);
-pub const GATHER: Opcode = quad(2, 0x91);
 pub const LOAD: Opcode = Opcode { prefix: 2, ..quad(1, 0x6F) };
+/// Sets the first lane alone.
+pub const LOAD_WORD: Opcode = Opcode { prefix: 2, length: 0, ..quad(1, 0x7E) };
 pub const MAX: Opcode = quad(2, 0x3D);
 pub const MIN: Opcode = quad(2, 0x39);
 pub const MUL: Opcode = quad(2, 0x40);
@@ -49,6 +50,8 @@ pub const OR: Opcode = quad(1, 0xEB);
 pub const ROTATE_RIGHT: Opcode = quad(2, 0x14);
 pub const SHIFT_LEFT: Opcode = quad(2, 0x47);
 pub const SHIFT_RIGHT: Opcode = quad(2, 0x45);
+/// Drops the first lane of its last operand, and appends the first lane of the other.
+pub const SLIDE: Opcode = Opcode { immediate: Some(1), ..quad(3, 0x03) };
 pub const STORE: Opcode = Opcode { prefix: 2, ..quad(1, 0x7F) };
 pub const SUB: Opcode = quad(1, 0xFB);
 pub const TEST: Opcode = quad(2, 0x27);
@@ -105,10 +108,11 @@ pub enum MaskOpcode {
     Test = 0x98,
 }
 
-/// The integer registers, by what they hold. All but the first are the arguments, in the System V order.
+/// The integer registers, by what they hold. All but the first two are the arguments, in the System V order.
 #[derive(Clone, Copy, Debug)]
 pub enum Integer {
     Spare = 0,
+    Index = 9,
     Work = 7,
     Pool = 6,
     Inputs = 2,
@@ -125,8 +129,8 @@ pub enum Place {
     Splat(Integer, u32),
     /// In the work area, plus a register shifted left.
     Indexed(Integer, u8, u32),
-    /// For each lane of a vector register, that word from [`Integer::Spare`] on.
-    Scattered(u8),
+    /// Word [`Integer::Index`] from [`Integer::Spare`] on.
+    Element,
 }
 
 /// The lanes that an instruction sets. Register 0 stands for all.
@@ -145,12 +149,13 @@ impl Assembler {
     pub fn vector(&mut self, opcode: Opcode, first: u8, second: u8, last: Place, lanes: Lanes) {
         let (first, second) = opcode.extension.map_or((first, second), |extension| (extension, first));
         // The high bits of register numbers go in the prefix, inverted.
-        let (x, b, v) = match last {
-            Place::Register(number) => (number >> 4, number >> 3 & 1, second >> 4),
-            Place::At(base, _) | Place::Splat(base, _) => (0, base as u8 >> 3, second >> 4),
-            Place::Indexed(index, ..) => (index as u8 >> 3, 0, second >> 4),
-            Place::Scattered(index) => (index >> 3 & 1, 0, index >> 4),
+        let (x, b) = match last {
+            Place::Register(number) => (number >> 4, number >> 3 & 1),
+            Place::At(base, _) | Place::Splat(base, _) => (0, base as u8 >> 3),
+            Place::Indexed(index, ..) => (index as u8 >> 3, 0),
+            Place::Element => (Integer::Index as u8 >> 3, 0),
         };
+        let v = second >> 4;
         let splat = u8::from(matches!(last, Place::Splat(..)));
         self.bytes.extend([
             0x62,
@@ -182,14 +187,14 @@ impl Assembler {
                 self.bytes.extend([0x84 | first, shift << 6 | (index as u8 & 7) << 3 | Integer::Work as u8]);
                 self.bytes.extend(offset.to_le_bytes());
             }
-            Place::Scattered(index) => self.bytes.extend([4 | first, 0xC0 | (index & 7) << 3]),
+            Place::Element => self.bytes.extend([4 | first, 0xC0 | (Integer::Index as u8 & 7) << 3]),
         }
     }
 
-    /// Loads [`Integer::Spare`] from the pool or the work area.
-    pub fn load_spare(&mut self, from: Place) {
-        self.bytes.extend([0x48, 0x8B]);
-        self.operands(Integer::Spare as u8, from);
+    /// Loads an integer register from the pool or the work area.
+    pub fn load(&mut self, to: Integer, from: Place) {
+        self.bytes.extend([0x48 | (to as u8 >> 3) << 2, 0x8B]);
+        self.operands(to as u8, from);
     }
 
     /// Adds to a word of the work area.

@@ -91,9 +91,8 @@ impl Placed {
         let is_narrow = self.scale < 3;
         let word = if is_narrow { steps.unary(encode::right_by(3 - self.scale), index) } else { index };
         let word = steps.binary(encode::AND, word, Source::Constant(self.bytes as i64 / 8 - 1));
-        let (first, mask) = (Some(steps.register(word)), Some(steps.uniform(true)));
-        let step =
-            Step { result: Some(Class::Vector), first, mask, ..Step::new(Action::Gather(self.offset)) };
+        let first = Some(steps.register(word));
+        let step = Step { result: Some(Class::Vector), first, ..Step::new(Action::Gather(self.offset)) };
         let word = Source::Register(steps.push(step));
         if !is_narrow {
             return word;

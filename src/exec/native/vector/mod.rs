@@ -57,7 +57,8 @@ struct Area {
 }
 
 impl Area {
-    const SIGNALS: usize = 1;
+    const INDICES: usize = LANES;
+    const SIGNALS: usize = 2 * LANES;
 
     fn new(signals: usize, rows: usize, outputs: usize) -> Self {
         let tags = (Self::SIGNALS + signals * SIGNAL_WORDS).next_multiple_of(LANES);

@@ -40,7 +40,7 @@ pub enum Action {
     Mask(MaskOpcode),
     /// Element `first` of the two vectors at this offset in the pool.
     PermuteTwo(Opcode, u32),
-    /// Word `first` of the table that the pool points to at this offset. It clears its mask.
+    /// Word `first` of the table that the pool points to at this offset.
     Gather(u32),
     /// Appends the chosen lanes of `first` to this column.
     Column(usize),

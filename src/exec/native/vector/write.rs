@@ -1,9 +1,9 @@
 //! Writes steps as a function that runs one group of inputs.
 
 use super::allocate::{Allocator, Snapshot};
-use super::encode::{self, Integer, Lanes, MaskOpcode, Place};
+use super::encode::{self, Assembler, Integer, Lanes, MaskOpcode, Place};
 use super::steps::{Action, Step, Steps};
-use super::{Area, NEXT_ROW, SIGNAL_WORDS};
+use super::{Area, LANES, NEXT_ROW, SIGNAL_WORDS};
 
 const SPARE: u8 = 30;
 /// Holds the tag that each lane's next row will get.
@@ -40,14 +40,28 @@ fn bytes(words: usize) -> u32 {
     8 * words as u32
 }
 
+/// Lane by lane, which takes half as long as the gather instruction does on Zen 5.
+fn gather(assembler: &mut Assembler, to: u8, indices: u8, table: Place) {
+    let index = |lane| Place::At(Integer::Work, bytes(Area::INDICES + lane));
+    assembler.vector(encode::STORE, indices, 0, index(0), ALL);
+    assembler.load(Integer::Spare, table);
+    assembler.load(Integer::Index, index(0));
+    assembler.vector(encode::BROADCAST, to, 0, Place::Element, ALL);
+    for lane in 1..LANES {
+        assembler.load(Integer::Index, index(lane));
+        assembler.vector(encode::LOAD_WORD, SPARE, 0, Place::Element, ALL);
+        assembler.vector(encode::SLIDE, to, SPARE, Place::Register(to), ALL);
+    }
+}
+
 impl Writer<'_> {
     fn step(&mut self, step: &Step) {
         let registers = &mut self.registers;
         let first = step.first.map(|value| registers.fetch(value));
         let mask = step.mask.map_or(0, |value| registers.fetch(value));
         let last = step.last.map(|value| registers.locate(value));
-        // These write to their result before they have read their operands.
-        let is_early = matches!(step.action, Action::PermuteTwo(..) | Action::Gather(_));
+        // This writes to its result before it has read its operand.
+        let is_early = matches!(step.action, Action::PermuteTwo(..));
         let early = is_early.then(|| registers.result());
         registers.release();
         let to = early.or_else(|| step.result.map(|_| registers.result())).unwrap_or(0);
@@ -64,12 +78,7 @@ impl Writer<'_> {
                 assembler.vector(encode::LOAD, to, 0, Place::At(Integer::Pool, offset), ALL);
                 assembler.vector(opcode, to, a, Place::At(Integer::Pool, offset + 64), ALL);
             }
-            Action::Gather(offset) => {
-                // Clearing the result spares the gather a wait for what the register held.
-                assembler.vector(encode::XOR, to, to, Place::Register(to), ALL);
-                assembler.load_spare(Place::At(Integer::Pool, offset));
-                assembler.vector(encode::GATHER, to, 0, Place::Scattered(a), chosen);
-            }
+            Action::Gather(offset) => gather(assembler, to, a, Place::At(Integer::Pool, offset)),
             Action::Column(column) => {
                 let end = Place::Indexed(Integer::Rows, 3, bytes(self.area.column(column)));
                 assembler.vector(
@@ -100,7 +109,7 @@ impl Writer<'_> {
                 let record = |word| Place::Indexed(Integer::Spare, 3, bytes(Area::SIGNALS + word));
                 assembler.test(mask);
                 let skip = assembler.skip_if_none();
-                assembler.load_spare(count);
+                assembler.load(Integer::Spare, count);
                 assembler.mask(MaskOpcode::Store, mask, None, record(0));
                 assembler.vector(encode::STORE, a, 0, record(1), ALL);
                 assembler.add(count, SIGNAL_WORDS as u32);
