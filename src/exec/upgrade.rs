@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::Machine;
 
+#[allow(clippy::large_enum_variant, reason = "an offer is returned once and never stored")]
 pub enum Offer {
     Ready(Machine),
     /// Ask again once this many words of input have been run in all.
