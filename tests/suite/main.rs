@@ -6,6 +6,7 @@ mod analyze;
 mod checking;
 mod claims;
 mod controls;
+mod docs;
 mod editor;
 mod fmt;
 mod generate;
