@@ -108,7 +108,12 @@ impl Block {
     fn check_session(&self, folder: &Test) {
         let commands = self.text.lines().filter_map(|line| line.strip_prefix("$ "));
         let session: String = commands.map(|line| format!("$ {line}\n{}", shell(folder, line))).collect();
-        assert!(session == self.text, "{} shows\n{}\nbut the output is\n{session}", self.place, self.text);
+        assert!(
+            session.trim_end() == self.text.trim_end(),
+            "{} shows\n{}\nbut the output is\n{session}",
+            self.place,
+            self.text
+        );
     }
 }
 
