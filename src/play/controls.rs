@@ -42,7 +42,7 @@ pub struct Prompt {
     pub can_wait: bool,
     /// Whether moves take pieces or cells that the player must pick.
     pub picks: bool,
-    /// The labels of the moves that no arrow tells apart.
+    /// The labels of the moves that no arrow tells apart, then of those that could replace the last move.
     pub options: Vec<String>,
 }
 
@@ -56,6 +56,8 @@ pub enum Decision {
     Wait,
     /// A choice, and the longer ones that the same arrow leads on to.
     Try(usize, Vec<usize>),
+    /// A choice, and those of moves declared later that the same arrow could have meant.
+    Prefer(usize, Vec<usize>),
 }
 
 pub struct Controls {
@@ -127,7 +129,7 @@ impl Controls {
             Input::Click(row, col) => self.click((row, col), table, instance),
             Input::Option(number) => option(number).map_or(Decision::Wait, only),
         };
-        if let Decision::Try(index, _) = decision {
+        if let Decision::Try(index, _) | Decision::Prefer(index, _) = decision {
             self.follow(&table.choices[index]);
             if !table.choices[index].is_allowed() {
                 self.back_off(table);
@@ -190,6 +192,11 @@ impl Controls {
             [index] => only(index),
             [first, ..] if go_ever_further(&allowed, direction, table, instance) => {
                 Decision::Try(first, allowed[1..].to_vec())
+            }
+            [first, second, ..]
+                if table.choices[first].attempt.name != table.choices[second].attempt.name =>
+            {
+                Decision::Prefer(first, allowed[1..].to_vec())
             }
             _ => {
                 self.pending = Some(direction);

@@ -2,6 +2,7 @@
 //!
 //! A move's arguments say how it is chosen. Pieces and cells are picked in order, with a cursor or a
 //! click. The first direction is an arrow. A distance grows as the same arrow is pressed again.
+//! An arrow that fits several declared moves makes the first, and the others are offered in its place.
 //! Whatever else is left to choose is offered as a numbered list.
 
 mod choice;
@@ -24,6 +25,8 @@ pub struct Session {
     controls: Controls,
     /// The arrow of the last move, and the longer moves that further presses would put in its place.
     longer: Option<(Input, Vec<Attempt>)>,
+    /// The other moves that the last arrow could have meant.
+    rivals: Vec<Attempt>,
 }
 
 /// What an input led to.
@@ -31,7 +34,7 @@ pub struct Session {
 pub enum Reaction {
     /// At most the cursor or the selection changed.
     Nothing,
-    /// This move was made. If it is a longer form of the last one, it has taken that one's place.
+    /// This move was made. If it is a longer form or a rival of the last one, it has taken that one's place.
     Moved(Attempt),
     /// The move is not allowed, loses or goes wrong. Its events and result say why.
     Refused(Attempt),
@@ -41,7 +44,15 @@ impl Session {
     pub fn new(instance: Instance) -> Result<Self, Diagnostic> {
         let table = table(&instance, instance.start())?;
         let controls = Controls::new(&table);
-        Ok(Self { instance, steps: Vec::new(), undone: Vec::new(), table, controls, longer: None })
+        Ok(Self {
+            instance,
+            steps: Vec::new(),
+            undone: Vec::new(),
+            table,
+            controls,
+            longer: None,
+            rivals: Vec::new(),
+        })
     }
 
     pub fn instance(&self) -> &Instance {
@@ -67,10 +78,19 @@ impl Session {
 
     /// What the player may do next.
     pub fn prompt(&self) -> Prompt {
-        self.controls.prompt(&self.table)
+        let mut prompt = self.controls.prompt(&self.table);
+        prompt.options.extend(self.rivals.iter().map(|rival| format!("{} instead", rival.label)));
+        prompt
     }
 
     pub fn input(&mut self, input: Input) -> Result<Reaction, Diagnostic> {
+        if let Input::Option(number) = input
+            && let Some(index) = number.checked_sub(self.controls.prompt(&self.table).options.len())
+            && let Some(rival) = self.rivals.get(index).cloned()
+        {
+            self.steps.pop();
+            return self.make(rival);
+        }
         if let Some((arrow, mut longer)) = self.longer.take()
             && arrow == input
             && !longer.is_empty()
@@ -80,12 +100,18 @@ impl Session {
             self.longer = Some((arrow, longer));
             return self.make(attempt);
         }
+        let attempt = |index: usize| self.table.choices[index].attempt.clone();
         match self.controls.input(input, &self.table, &self.instance) {
             Decision::Wait => Ok(Reaction::Nothing),
             Decision::Try(first, longer) => {
-                let attempt = |index: usize| self.table.choices[index].attempt.clone();
                 self.longer = Some((input, longer.into_iter().map(attempt).collect()));
                 self.make(attempt(first))
+            }
+            Decision::Prefer(first, rivals) => {
+                let rivals = rivals.into_iter().map(attempt).collect();
+                let reaction = self.make(attempt(first));
+                self.rivals = rivals;
+                reaction
             }
         }
     }
@@ -145,6 +171,7 @@ impl Session {
     }
 
     fn arrive(&mut self) -> Result<(), Diagnostic> {
+        self.rivals.clear();
         self.table = table(&self.instance, self.position())?;
         self.controls.arrive(&self.table);
         Ok(())

@@ -91,7 +91,7 @@ impl Budget {
     }
 
     /// Fails if work that began at `started` is cancelled or out of time.
-    pub(crate) fn check(&self, started: Instant) -> Result<(), Cutoff> {
+    pub fn check(&self, started: Instant) -> Result<(), Cutoff> {
         if self.cancel.load(Relaxed) {
             Err(Cutoff::Cancelled)
         } else if self.timeout.is_some_and(|timeout| Self::time_spent(started) >= timeout) {

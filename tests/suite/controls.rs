@@ -105,3 +105,16 @@ fn moves_that_no_arrow_tells_apart_are_listed() {
     after(&mut session, &[Input::Option(0), Input::Click(2, 0)]);
     assert_eq!((session.position().status(), session.cost()), (Status::Won, 4));
 }
+
+#[test]
+fn an_arrow_makes_the_first_declared_move_and_offers_the_others_instead() {
+    let rules = "piece hero \"S\"\nmove go(d in dirs) { walk(hero, d) }\n\
+                 move leap(d in dirs) { walk(hero, 2 * d) }\ngoal hero on exit";
+    let mut session = own(rules, "S....G");
+    assert_eq!(after(&mut session, &[RIGHT, RIGHT]), "go:right go:right");
+    assert_eq!(session.prompt().options, ["leap:right instead"]);
+    assert_eq!(after(&mut session, &[Input::Option(0), Input::Option(0)]), "go:right leap:right");
+    after(&mut session, &[RIGHT]);
+    session.undo().unwrap();
+    assert_eq!(after(&mut session, &[Input::Option(0)]), "go:right leap:right");
+}

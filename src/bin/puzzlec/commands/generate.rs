@@ -65,8 +65,9 @@ fn print_level(puzzle: &Puzzle, level: &Level, name: String) {
 
 fn status(Harvest { levels, edits, best_cost, .. }: &Harvest, wish: Wish) -> String {
     let wanted = output::count(wish.count, "level");
+    let among = if wish.unique { " with one shortest solution" } else { "" };
     format!(
-        "{} of {wanted} after {} edits; the highest cost is {best_cost}",
+        "{} of {wanted} after {} edits; the highest cost{among} is {best_cost}",
         levels.len(),
         HumanCount(*edits)
     )

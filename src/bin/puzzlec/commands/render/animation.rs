@@ -46,8 +46,8 @@ struct Patch {
 }
 
 impl Film {
-    /// It asks `is_over` between batches of moves, and ends with the first answer.
-    pub fn gif(&self, steps: &[Step], is_over: impl Fn() -> Option<Cutoff>) -> Result<Vec<u8>, Spoiled> {
+    /// Between batches of moves, `check` says whether to go on.
+    pub fn gif(&self, steps: &[Step], check: impl Fn() -> Result<(), Cutoff>) -> Result<Vec<u8>, Spoiled> {
         let cells = self.instance.view(self.instance.start()).tiles.len();
         if cells.saturating_mul(steps.len()) > MOST_CELL_MOVES {
             let moves = steps.len();
@@ -65,9 +65,7 @@ impl Film {
             pool.map_err(|error| Spoiled::Failed(Failure::new(format!("cannot start a thread: {error}"))))?;
         let moves: Vec<_> = positions.into_iter().zip(steps).collect();
         for batch in moves.chunks(4 * self.threads) {
-            if let Some(cutoff) = is_over() {
-                return Err(Spoiled::Cut(cutoff));
-            }
+            check().map_err(Spoiled::Cut)?;
             let shoot = |&(from, step): &(&Position, &Step)| self.shoot(from, step, steps.len(), &palette);
             let patches: Vec<_> = pool.install(|| batch.par_iter().flat_map_iter(shoot).collect());
             patches.into_iter().for_each(|patch| reel.add(patch));

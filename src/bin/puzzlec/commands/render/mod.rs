@@ -6,11 +6,10 @@ mod palette;
 mod raster;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use puzzlec::scene::{Painter, Scene, SvgOptions};
-use puzzlec::{Budget, Cutoff, Instance, Outcome, SolveOptions};
+use puzzlec::{Instance, Outcome, SolveOptions};
 
 use crate::exit::{Exit, Failure};
 use crate::input::{Chosen, LevelArgs};
@@ -111,16 +110,8 @@ impl Task for Animate<'_> {
             Outcome::Solved(solution) => solution,
             other => return Animated::Not(other),
         };
-        let is_over = || {
-            let is_late = budget.timeout.is_some_and(|timeout| Budget::time_spent(started) > timeout);
-            budget
-                .cancel
-                .load(Ordering::Relaxed)
-                .then_some(Cutoff::Cancelled)
-                .or(is_late.then_some(Cutoff::Time))
-        };
         let cost = report::cost(solution.cost, &solution.steps);
-        match self.film.gif(&solution.steps, is_over) {
+        match self.film.gif(&solution.steps, || budget.check(started)) {
             Ok(gif) => Animated::Done(cost, Ok(gif)),
             Err(Spoiled::Failed(failure)) => Animated::Done(cost, Err(failure)),
             Err(Spoiled::Cut(cutoff)) => Animated::Not(Outcome::Cut { cutoff, at_least: solution.cost }),
