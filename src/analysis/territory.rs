@@ -25,7 +25,9 @@ impl<'a> Territory<'a> {
         if status == Status::Lost {
             return Ok(None);
         }
-        let guide = Guide { instance, graph: instance.graph()? };
+        let graph = instance.graph(&|| budget.check(started).is_err());
+        budget.check(started).map_err(|cutoff| Unanswered::Cut { cutoff, states: 0, at_least: 0 })?;
+        let guide = Guide { instance, graph: graph? };
         let Graph { space, start, .. } = &guide.graph;
         let (start_is_won, max_states) = (status == Status::Won, options.max_states.unwrap_or(u64::MAX));
         match Atlas::survey(Survey { space, start, start_is_won, scope, max_states, budget, started }) {

@@ -12,7 +12,11 @@ mod interval;
 mod pattern;
 mod plan;
 mod table;
+mod trial;
+mod workshop;
 
 pub use cache::TableCache;
 pub use formula::{Term, formula};
-pub use plan::{Planner, Workshop};
+pub use plan::Planner;
+pub use trial::Trial;
+pub use workshop::Workshop;

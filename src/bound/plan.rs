@@ -1,40 +1,26 @@
 //! Chooses patterns, in stages of growing size, and decides which tables may be added.
 
 use super::abstraction::{Cones, abstraction};
-use super::cache::{Recipe, TableCache, bytes};
 use super::formula::Term;
 use super::pattern::{Pattern, choose};
-use super::table::{self, Distances, Pair};
+use super::table::{Distances, Wanted};
+use super::workshop::Workshop;
 use crate::ir::{FALSE, Val};
 use crate::lower::model::{Family, Model};
-use crate::search::{Account, Halt};
+use crate::search::Halt;
 
 /// The most entries in one table, and the most look-ups for one pattern.
 const MOST_ENTRIES: u64 = 1 << 22;
 const MOST_PICKS: u64 = 128;
 /// The most pieces in a pattern besides the shared ones.
 const MOST_PIECES: usize = 6;
-/// Smaller tables are built again rather than kept.
-const CACHED_FROM: u64 = 1 << 11;
-const MOST_CACHED_BYTES: usize = 256 << 20;
 
 /// Patterns whose tables are built together.
-#[derive(Default)]
 pub struct Stage {
     /// Each is a set of patterns with no piece in common but the shared ones, or a single pattern.
     partitions: Vec<Vec<Pattern>>,
     /// About how many states a plain search stores in the time that it takes.
     pub cost: u64,
-}
-
-/// What building tables may draw on.
-pub struct Workshop<'a> {
-    pub cache: &'a TableCache,
-    pub account: Account<'a>,
-    pub memory: usize,
-    pub check: &'a dyn Fn() -> Result<(), Halt>,
-    /// The bytes of the tables built so far.
-    pub held: usize,
 }
 
 pub struct Planner<'a> {
@@ -49,7 +35,7 @@ pub struct Planner<'a> {
     homes: Vec<(usize, (i64, i64))>,
     /// How many pieces besides the shared ones the next stage's patterns have.
     pieces: usize,
-    /// The most instructions in an abstraction so far, which foretells those of the next.
+    /// The most values in the code of an abstraction so far, which foretells those of the next.
     longest: usize,
 }
 
@@ -164,17 +150,16 @@ impl<'a> Planner<'a> {
             let is_several = patterns.len() > 1 || self.families[*last].size > 1;
             let adds = is_several && self.additive.contains(last);
             // With nothing shared, the moves that a sum leaves out of one table do nothing in it.
-            let wanted = [!adds || !self.shared.is_empty(), adds];
-            let mut built = Vec::new();
+            let wanted = Wanted { whole: !adds || !self.shared.is_empty(), charged: adds };
+            let (mut whole, mut charged) = (Vec::new(), Vec::new());
             for pattern in patterns {
-                built.extend(self.tables(pattern, wanted, workshop)?.map(|tables| (pattern, tables)));
+                let Some(code) = abstraction(&self.cones, pattern) else { continue };
+                self.longest = self.longest.max(code.registers);
+                let tables = workshop.tables(code, pattern, self.families, wanted)?;
+                for (list, table) in [(&mut whole, tables.whole), (&mut charged, tables.charged)] {
+                    list.extend(table.filter(|table| table.is_telling).map(|table| (pattern.clone(), table)));
+                }
             }
-            let [whole, charged] = [0, 1].map(|which| {
-                let tables = built
-                    .iter()
-                    .filter_map(|(pattern, tables)| Some(((*pattern).clone(), tables[which].clone()?)));
-                tables.filter(|(_, table)| table.is_telling).collect::<Vec<_>>()
-            });
             if patterns[0].families.len() == self.shared.len() + 1 && adds {
                 self.homes =
                     charged.iter().filter_map(|(pattern, table)| self.home(pattern, table)).collect();
@@ -186,38 +171,6 @@ impl<'a> Planner<'a> {
         }
         terms.retain(|term| !term.tables.is_empty());
         Ok(terms)
-    }
-
-    fn tables(
-        &mut self,
-        pattern: &Pattern,
-        wanted: [bool; 2],
-        workshop: &mut Workshop,
-    ) -> Result<Option<Pair>, Halt> {
-        (workshop.check)()?;
-        let Some(code) = abstraction(&self.cones, pattern) else { return Ok(None) };
-        self.longest = self.longest.max(code.registers);
-        let recipe = (pattern.entries(self.families) >= CACHED_FROM).then(|| {
-            let pieces = pattern.families.iter().enumerate().map(|(piece, &family)| {
-                (
-                    pattern.follows_its_like(piece),
-                    Family { members: Vec::new(), ..self.families[family].clone() },
-                )
-            });
-            Recipe { code: code.clone(), wanted, pieces: pieces.collect() }
-        });
-        let known = recipe.as_ref().and_then(|recipe| workshop.cache.get(recipe));
-        let is_new = known.is_none();
-        let mut hold =
-            |bytes: usize| (workshop.check)().and_then(|()| workshop.account.hold(workshop.held + bytes));
-        let tables =
-            known.map_or_else(|| table::build(code, pattern, self.families, wanted, &mut hold), Ok)?;
-        workshop.held += bytes(&tables);
-        workshop.account.hold(workshop.held)?;
-        if let Some(recipe) = recipe.filter(|_| is_new) {
-            workshop.cache.put(recipe, tables.clone(), MOST_CACHED_BYTES.min(workshop.memory / 32));
-        }
-        Ok(Some(tables))
     }
 
     /// For the pattern of one lone piece: the place from which it has least far to go.

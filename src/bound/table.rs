@@ -26,9 +26,23 @@ pub struct Distances {
     pub is_telling: bool,
 }
 
-/// The distances at the moves' whole costs, and those that count only the moves of the pattern's own
-/// pieces. Each is there if it was asked for.
-pub type Pair = [Option<Distances>; 2];
+/// One thing for the moves at their whole costs, and one for when only those that move the pattern's own
+/// pieces are charged.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ByCharge<T> {
+    pub whole: T,
+    pub charged: T,
+}
+
+pub type Wanted = ByCharge<bool>;
+pub type Tables = ByCharge<Option<Distances>>;
+
+impl Tables {
+    /// With the narrow copy that a machine makes.
+    pub fn bytes(&self) -> usize {
+        self.whole.iter().chain(&self.charged).map(|table| 10 * table.values.len()).sum()
+    }
+}
 
 /// Edges by the entry at one end: the other end, and `2 * cost + charged`.
 #[derive(Default)]
@@ -44,13 +58,15 @@ pub fn build(
     code: Code,
     pattern: &Pattern,
     families: &[Family],
-    wanted: [bool; 2],
+    wanted: Wanted,
     hold: &mut dyn FnMut(usize) -> Result<(), Halt>,
-) -> Result<Pair, Halt> {
+) -> Result<Tables, Halt> {
     let (forward, states) = edges(code, pattern, families, hold)?;
     let backward = forward.reversed();
-    let costs: [fn(u16) -> u16; 2] = [|price| price / 2, |price| price / 2 * (price % 2)];
-    Ok([0, 1].map(|which| wanted[which].then(|| distances(&backward, &states, costs[which]))))
+    Ok(Tables {
+        whole: wanted.whole.then(|| distances(&backward, &states, |price| price / 2)),
+        charged: wanted.charged.then(|| distances(&backward, &states, |price| price / 2 * (price % 2))),
+    })
 }
 
 /// Also gives the entries that stand for a state.
@@ -100,7 +116,7 @@ impl Edges {
 }
 
 /// Dijkstra's search from the last entry, which stands for a win.
-fn distances(backward: &Edges, states: &[u32], cost: fn(u16) -> u16) -> Distances {
+fn distances(backward: &Edges, states: &[u32], cost: impl Fn(u16) -> u16) -> Distances {
     let goal = backward.starts.len() - 2;
     let mut found = vec![UNREACHED; goal + 1];
     found[goal] = 0;

@@ -1,7 +1,7 @@
 //! One level, ready to play and to solve. This is where lowering, execution and search meet.
 
+mod compiled;
 mod escalate;
-mod explore;
 mod judge;
 mod replay;
 mod report;
@@ -12,7 +12,7 @@ pub(crate) mod tests;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use explore::Graph;
+pub(crate) use compiled::Graph;
 pub use judge::{Question, judge};
 pub use report::{Outcome, Report, RuleError, Solution, SolveOptions, Strategy, written};
 

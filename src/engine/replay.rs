@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::explore::{Graph, disagreement};
+use super::compiled::{Graph, disagreement};
 use super::{Instance, Outcome, Position, RuleError, Solution, Status, Step, Watch};
 use crate::diagnostic::Diagnostic;
 use crate::exec::{Output, Scratch};

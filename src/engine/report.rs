@@ -36,7 +36,7 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Solved(Solution),
-    /// It is proved that there is no solution.
+    /// It is proved that there is no solution, or none [`within`](SolveOptions::within) the cost asked for.
     Unsolvable,
     /// A limit ended it. No solution costs less than `at_least`.
     Cut {

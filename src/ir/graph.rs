@@ -274,6 +274,10 @@ impl Graph {
         }
     }
 
+    pub fn is_in_loop(&self) -> bool {
+        self.depth > 0
+    }
+
     /// Whether `value` belongs to the innermost open loop, or to an earlier one at that depth.
     pub fn varies_in_loop(&self, value: Val) -> bool {
         self.depth_of(value) >= self.depth

@@ -13,5 +13,5 @@ mod tables;
 pub use assume::Assumptions;
 pub use code::*;
 pub use graph::{Circuit, FALSE, Graph, LoopId, NodeId, Op, Outlet, Spread, TRUE, Val};
-pub use range::{Range, bits_for, low_bits};
+pub use range::{Range, WORD_BITS, bits_for, low_bits};
 pub use tables::{FunctionKey, TableRef};

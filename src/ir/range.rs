@@ -2,6 +2,9 @@
 
 use super::code::{Binary, Unary};
 
+/// The bits of a word that are used. The sign bit stays clear, so that ranges say something about words.
+pub const WORD_BITS: usize = 63;
+
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {

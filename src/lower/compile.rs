@@ -34,7 +34,7 @@ pub struct Compiled {
 }
 
 /// One way in which a move may end.
-struct Ending {
+struct MoveEnd {
     when: Val,
     wins: Val,
     cost: Val,
@@ -52,7 +52,7 @@ struct Compiler<'a> {
     old_goal: Val,
     /// How many nodes there were when the move began.
     nodes: usize,
-    endings: Vec<Ending>,
+    endings: Vec<MoveEnd>,
     faults: Vec<Val>,
 }
 
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
         let (mut outlets, mut light_wins) = (Vec::new(), Vec::new());
         let faults = graph.any(&self.faults);
         outlets.extend((faults != FALSE).then(|| Outlet::signal(faults, FAULT.into())));
-        for Ending { when, wins, cost, state, is_heavy } in self.endings {
+        for MoveEnd { when, wins, cost, state, is_heavy } in self.endings {
             let mut outlet = Outlet { when, row: state, signal: None };
             let column = match self.purpose {
                 Purpose::Explore => graph.sum(&[cost, cost, wins]),
@@ -155,7 +155,7 @@ impl<'a> Compiler<'a> {
             when = graph.or(changes, goal);
         }
         let is_heavy = graph.nodes.len() - self.nodes > HEAVY_MOVE;
-        self.endings.extend((when != FALSE).then_some(Ending {
+        self.endings.extend((when != FALSE).then_some(MoveEnd {
             when,
             wins,
             cost,
@@ -167,27 +167,18 @@ impl<'a> Compiler<'a> {
 
 impl<'a> Chooser<'a> for Compiler<'a> {
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {
-        let on_path = lowering.graph.all(&lowering.path);
-        lowering.relocated.clear();
         self.nodes = lowering.graph.nodes.len();
-        let branch = lowering.isolate(TRUE, |lowering| {
+        let by_win = lowering.lower_choice(|lowering, on_path| {
             let goal = lowering.run_move(chosen)?;
             if lowering.news.is_empty() {
                 self.finished(lowering, on_path, goal);
             }
             Ok(())
         })?;
-        lowering.store.redo(branch.writes);
-        let when = lowering.graph.and(on_path, lowering.flag(Key::WON));
         let state =
             (self.purpose == Purpose::Explore).then(|| lowering.store.get(Key::WON_STATE).words().to_vec());
-        self.endings.extend((when != FALSE).then_some(Ending {
-            when,
-            wins: TRUE,
-            cost: lowering.flag(Key::WON_COST),
-            state,
-            is_heavy: lowering.graph.nodes.len() - self.nodes > HEAVY_MOVE,
-        }));
+        let is_heavy = lowering.graph.nodes.len() - self.nodes > HEAVY_MOVE;
+        self.endings.extend(by_win.map(|(when, cost)| MoveEnd { when, wins: TRUE, cost, state, is_heavy }));
         Ok(())
     }
 

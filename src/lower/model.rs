@@ -61,9 +61,10 @@ struct Modeller<'a> {
 
 impl Model {
     /// `packed` is the layout that the moves were compiled with.
-    pub fn new(setup: &Setup, packed: &Layout) -> Option<Self> {
+    pub fn new(setup: &Setup, packed: &Layout, is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
         let layout = packed.piece_by_piece(setup);
         let mut lowering = Lowering::new(setup, Some(&layout));
+        lowering.is_cancelled = is_cancelled;
         let fields = layout.fields.iter().enumerate().map(|(place, field)| {
             let most = match field.part {
                 Part::Record(group) if let Some(values) = value_count(&layout, group) => values as i64 - 1,
@@ -143,9 +144,7 @@ fn family(lowering: &Lowering, layout: &Layout, index: usize, before: &Unpacked)
 
 impl<'a> Chooser<'a> for Modeller<'a> {
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()> {
-        let on_path = lowering.graph.all(&lowering.path);
-        lowering.relocated.clear();
-        let branch = lowering.isolate(TRUE, |lowering| {
+        let by_win = lowering.lower_choice(|lowering, on_path| {
             lowering.run_effects(chosen)?;
             let changes = self.members.iter().enumerate().filter_map(|(slot, &member)| {
                 let (member, family) = (member?, lowering.slots[slot].owner);
@@ -167,11 +166,9 @@ impl<'a> Chooser<'a> for Modeller<'a> {
             });
             Ok(())
         })?;
-        lowering.store.redo(branch.writes);
-        let (when, cost) =
-            (lowering.graph.and(on_path, lowering.flag(Key::WON)), lowering.flag(Key::WON_COST));
-        let win = Transition { when, wins: TRUE, cost, changes: None, relocations: Vec::new() };
-        self.transitions.extend((when != FALSE).then_some(win));
+        let win =
+            |(when, cost)| Transition { when, wins: TRUE, cost, changes: None, relocations: Vec::new() };
+        self.transitions.extend(by_win.map(win));
         Ok(())
     }
 }

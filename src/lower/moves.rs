@@ -73,6 +73,17 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
+    /// Lowers one choice by `run`, which is told where that choice exists. If it may end with `win`, gives
+    /// where it does, and its cost then.
+    pub fn lower_choice(&mut self, run: impl FnOnce(&mut Self, Val) -> Flow<()>) -> Flow<Option<(Val, Val)>> {
+        let on_path = self.graph.all(&self.path);
+        self.relocated.clear();
+        let branch = self.isolate(TRUE, |this| run(this, on_path))?;
+        self.store.redo(branch.writes);
+        let when = self.graph.and(on_path, self.flag(Key::WON));
+        Ok((when != FALSE).then(|| (when, self.flag(Key::WON_COST))))
+    }
+
     pub fn arguments(&self, chosen: &Move) -> Vec<Value> {
         chosen.binders.iter().map(|binder| self.frame[binder.local].clone()).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Binary, FALSE, Graph, Op, Outlet, TRUE, Unary, Val};
+use crate::ir::{Binary, FALSE, Graph, Op, Outlet, TRUE, Unary, Val, bits_for, low_bits};
 
 /// Goals with more parts than this, over all moves, are not taken apart.
 const MOST_PARTS: usize = 1 << 20;
@@ -48,7 +48,7 @@ fn count_is_near(graph: &mut Graph, wins: &[Win]) -> Option<Val> {
             graph.op(word)
         {
             let bits = Some(graph.range(earlier)).filter(|range| range.lo >= 0 && graph.is_sure(earlier))?.hi;
-            let cleared = if op == Binary::And { !mask & i64::MAX >> (bits.leading_zeros() - 1) } else { 0 };
+            let cleared = if op == Binary::And { !mask & low_bits(bits_for(bits as u64 + 1)) } else { 0 };
             (word, most) = (earlier, most + i64::from(cleared.count_ones()));
         }
         Some((word, most))

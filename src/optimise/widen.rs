@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::rewrite::{needed, rewrite};
-use crate::ir::{Circuit, Graph, NodeId, Op, TableRef, Val, bits_for};
+use crate::ir::{Circuit, Graph, NodeId, Op, TableRef, Val, WORD_BITS, bits_for};
 
 /// What a look-up costs at most, in other operations, and how many bytes of table add one to that.
 const DEAREST_LOOKUP: usize = 50;
 const BYTES_PER_OPERATION: usize = 40;
 /// Taking a value out of the word.
 const EXTRACTION: usize = 2;
-const WORD_BITS: u32 = 63;
 /// Wider entries would push a longer table out of the cache.
 const MOST_ENTRIES: usize = 1 << 14;
 
@@ -33,7 +32,7 @@ pub fn widen(circuit: &mut Circuit) -> bool {
         let (length, bits) = (circuit.graph.tables.values(table).len(), bits_for(node.range.count()));
         if node.depth == 0
             && length <= MOST_ENTRIES
-            && bits <= WORD_BITS / 2
+            && bits <= WORD_BITS as u32 / 2
             && cost(length, bits) > EXTRACTION
         {
             by_index.entry((index, length)).or_default().push(Column { lookup, table, bits });
@@ -44,7 +43,7 @@ pub fn widen(circuit: &mut Circuit) -> bool {
         columns.sort_by_key(|column| column.bits);
         while !columns.is_empty() {
             let fitting = (1..=columns.len())
-                .take_while(|&count| width(&columns[columns.len() - count..]) <= WORD_BITS);
+                .take_while(|&count| width(&columns[columns.len() - count..]) <= WORD_BITS as u32);
             let word = columns.split_off(columns.len() - fitting.count());
             let apart: usize = word.iter().map(|column| cost(length, column.bits)).sum();
             if cost(length, width(&word)) + EXTRACTION * word.len() < apart {

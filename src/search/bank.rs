@@ -194,7 +194,7 @@ impl<'a> Account<'a> {
 
     /// Waits until this may be the one large search.
     pub fn take_turn(&self) -> Result<(), Halt> {
-        self.await_turn(self.budget.bank.books()).map(drop)
+        self.await_turn(self.budget.bank.books(), false).map(drop)
     }
 
     fn claim(&self, bytes: usize) -> Result<MutexGuard<'a, Books>, Halt> {
@@ -205,7 +205,7 @@ impl<'a> Account<'a> {
             return Err(Cutoff::Memory.into());
         }
         if wanted > bank.small || books.short || bytes > bank.limit - books.used() {
-            books = self.await_turn(books)?;
+            books = self.await_turn(books, true)?;
         }
         if bytes > bank.limit - books.used() {
             books = self.await_room(books, bytes)?;
@@ -215,27 +215,35 @@ impl<'a> Account<'a> {
         Ok(books)
     }
 
-    fn await_turn(&self, mut books: MutexGuard<'a, Books>) -> Result<MutexGuard<'a, Books>, Halt> {
+    fn await_turn(
+        &self,
+        mut books: MutexGuard<'a, Books>,
+        may_be_evicted: bool,
+    ) -> Result<MutexGuard<'a, Books>, Halt> {
         if self.ledger.has_turn.load(Relaxed) {
             return Ok(books);
         }
         let thread = self.ledger.thread;
         if books.turn.map_or(!books.waiting.is_empty(), |(holder, _)| holder != thread) {
-            books = self.budget.step_aside(|| self.queue_up(books))?;
+            books = self.budget.step_aside(|| self.queue_up(books, may_be_evicted))?;
         }
         books.turn.get_or_insert((thread, 0)).1 += 1;
         self.ledger.has_turn.store(true, Relaxed);
         Ok(books)
     }
 
-    fn queue_up(&self, mut books: MutexGuard<'a, Books>) -> Result<MutexGuard<'a, Books>, Halt> {
+    fn queue_up(
+        &self,
+        mut books: MutexGuard<'a, Books>,
+        may_be_evicted: bool,
+    ) -> Result<MutexGuard<'a, Books>, Halt> {
         books.waiting.push(self.started);
         let outcome = loop {
             if books.turn.is_none() && books.waiting.iter().min() == Some(&self.started) {
                 break Ok(());
             } else if self.budget.cancel.load(Relaxed) {
                 break Err(Cutoff::Cancelled.into());
-            } else if books.short && self.bytes() > 0 {
+            } else if may_be_evicted && books.short && *books.held_by(self.ledger.thread) > 0 {
                 break Err(Halt::Evicted);
             }
             books = self.budget.bank.wait(books);

@@ -12,8 +12,9 @@ use std::thread::{self, JoinHandle};
 const SPINS: u32 = 200;
 const YIELDS: u32 = 500;
 
-/// Tasks may lower rules, which recurses. Only the part of a stack that is used costs memory.
-const STACK_BYTES: usize = 256 << 20;
+/// The stack that a thread needs to load and solve the most deeply nested puzzle that is allowed. Only
+/// the part that is used costs memory.
+pub const STACK_BYTES: usize = 256 << 20;
 
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 

@@ -40,7 +40,6 @@ pub struct Search<'a> {
     expanded: u64,
     emitted: u64,
     growth: Vec<(u64, u64)>,
-    ending: Option<Ending>,
     batches: Vec<Batch>,
     pace: Pace,
     resources: Resources<'a>,
@@ -62,31 +61,31 @@ impl<'a> Search<'a> {
             expanded: 0,
             emitted: 0,
             growth: Vec::new(),
-            ending: None,
             batches: vec![Batch::default()],
             pace: Pace::new(),
             resources: Resources::new(request.budget, request.started),
         }
     }
 
-    /// Goes on until the end, or until about `states` are stored in all, which is [`Cutoff::States`].
-    /// Every other ending is final.
+    /// Goes on until the end, or until about `states` are stored, which is [`Cutoff::States`].
     pub fn run(&mut self, states: u64) -> Ending {
-        let _seat = self.request.budget.occupy();
-        self.resources.lap();
-        while self.ending.is_none() {
-            match self.explore(states) {
-                Ok(None) => return Ending::Cut(Cutoff::States),
-                Ok(ending) => self.ending = ending,
-                Err(Halt::Cut(cutoff)) => self.ending = Some(Ending::Cut(cutoff)),
-                Err(Halt::Evicted) => {
-                    *self = Self::new(self.request);
-                    self.ending =
-                        self.resources.account.take_turn().err().map(|_| Ending::Cut(Cutoff::Cancelled));
-                }
+        loop {
+            match self.try_run(states) {
+                Ok(ending) => return ending.unwrap_or(Ending::Cut(Cutoff::States)),
+                Err(Halt::Cut(cutoff)) => return Ending::Cut(cutoff),
+                Err(Halt::Evicted) => *self = Self::new(self.request),
+            }
+            if self.resources.account.take_turn().is_err() {
+                return Ending::Cut(Cutoff::Cancelled);
             }
         }
-        self.ending.clone().expect("the loop has ended")
+    }
+
+    /// The same, but leaves an eviction to the caller. `None` is a pause, and only that can be resumed.
+    pub fn try_run(&mut self, states: u64) -> Result<Option<Ending>, Halt> {
+        let _seat = self.request.budget.occupy();
+        self.resources.lap();
+        self.explore(states)
     }
 
     pub fn progress(&self) -> Progress {

@@ -23,6 +23,6 @@ mod visited;
 pub use atlas::{Atlas, Count, Hop, Scope, Stop, Survey};
 pub use bank::{Account, Halt};
 pub use budget::{Budget, Cutoff, Progress, Seat};
-pub use crew::Crew;
+pub use crew::{Crew, STACK_BYTES};
 pub use driver::Search;
 pub use space::{DEAD, Ending, Request, Space};

@@ -8,14 +8,12 @@ use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::Duration;
 
-use puzzlec::SolveOptions;
+use puzzlec::{STACK_BYTES, SolveOptions};
 
 use crate::exit::Exit;
 use crate::progress::Searches;
 use crate::{limits, output};
 
-/// Lowering recurses through inlined rules. Only the part of a stack that is used costs memory.
-pub const STACK_BYTES: usize = 256 << 20;
 /// How often results and progress are shown.
 const TICK: Duration = Duration::from_millis(25);
 

@@ -8,16 +8,14 @@ use crate::engine::{Instance, Position, Status};
 use crate::exec::{Backend, Machine, Output};
 use crate::lower::Purpose;
 use crate::lower::model::Model;
-use crate::search::{Account, Budget, DEAD, Ending, Request, Search};
+use crate::search::{Budget, DEAD, Ending, Request, Search};
 
 /// Dearer stages take too long for a test.
 const MOST_COST: u64 = 40_000;
 
 fn terms(instance: &Instance, model: &Model) -> Vec<Term> {
     let (budget, mut terms) = (Budget::default(), Vec::new());
-    let account = Account::new(&budget, Instant::now());
-    let mut workshop =
-        Workshop { cache: &instance.tables, account, memory: usize::MAX, check: &|| Ok(()), held: 0 };
+    let mut workshop = Workshop::new(&instance.tables, &budget, Instant::now());
     let Some(mut planner) = Planner::new(model) else { return terms };
     while let Some(stage) = planner.next_stage().filter(|stage| stage.cost <= MOST_COST) {
         terms.extend(planner.build(&stage, &mut workshop).unwrap());
@@ -31,7 +29,7 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
         return Ok(false);
     }
     let graph = instance.compile(instance.start(), Purpose::Solve(None), &|| false).unwrap();
-    let Some(model) = Model::new(&instance.setup, &graph.layout) else { return Ok(false) };
+    let Some(model) = Model::new(&instance.setup, &graph.layout, &|| false) else { return Ok(false) };
     let machine =
         |terms| Machine::new(formula(terms, &model, &instance.setup, &graph.layout), Backend::Interpreter);
     let (terms, mut varies) = (terms(instance, &model), false);

@@ -88,7 +88,8 @@ impl Lowering<'_> {
     /// Keeps the sets in step with a piece that is about to move.
     pub fn update_bit_sets(&mut self, member: &Member, to: Val) {
         let Some(layout) = self.layout else { return };
-        self.relocated.push(member.owner);
+        // What counts is whether a move can do this more than once, as it can in a loop.
+        self.relocated.extend(std::iter::repeat_n(member.owner, 1 + usize::from(self.graph.is_in_loop())));
         if let Some(domain) = layout.occupied.as_ref().filter(|_| self.setup.is_solid(member.kind)) {
             self.move_bits(Key::OCCUPIED, domain, member.shape, [member.at, to]);
         }

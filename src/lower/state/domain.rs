@@ -1,9 +1,7 @@
 //! Sets of cells, numbered from 0.
 
+pub use crate::ir::WORD_BITS;
 use crate::ir::low_bits;
-
-/// The sign bit stays clear, so that ranges say something about words.
-pub const WORD_BITS: usize = 63;
 
 #[derive(Clone, Debug, Default)]
 pub struct Domain {

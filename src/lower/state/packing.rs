@@ -202,9 +202,7 @@ impl<'a> Lowering<'a> {
         let mut fields = Vec::with_capacity(layout.fields.len());
         for same in layout.fields.chunk_by(|a, b| a.part == b.part) {
             match same[0].part {
-                Part::Record(group) => {
-                    fields.extend(self.records(&layout.groups[group], &slots[group], before))
-                }
+                Part::Record(group) => fields.extend(self.records(layout, group, &slots[group], before)),
                 Part::Set(group) => fields.extend(self.read(self.group_key(group)).words()),
                 Part::Tiles => fields.extend(self.read(Key::TILES).words()),
                 Part::Var(var) => fields.extend(self.read(Key::var(var)).words()),
@@ -235,11 +233,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// A group's records in order, end to end.
-    fn records(&mut self, group: &Group, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
+    fn records(&mut self, layout: &Layout, owner: usize, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
+        let group = &layout.groups[owner];
         let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
         let records: Vec<_> =
             slots.iter().map(|&slot| (slot, self.changed_record(group, slot, before))).collect();
-        let moves = self.relocated.iter().filter(|&&owner| owner as i64 == group.places.id).count();
+        let moves = self.relocated.iter().filter(|&&moved| moved == owner).count();
         let may_differ = records.iter().filter(|(_, record)| record.is_some()).count();
         if moves == 1 && may_differ > 2 && group.attribute_bits() == 0 && !group.is_spawned {
             let records =

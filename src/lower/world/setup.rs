@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::board::{Board, Offset};
 use super::position::Piece;
 use super::terrain::{KindSet, Terrain, TileId};
-use crate::ir::{Range, bits_for};
+use crate::ir::{Range, WORD_BITS, bits_for};
 use crate::lower::value::Value;
 use crate::program::{FieldId, KindId, Program, Setting, Solid};
 
@@ -107,7 +107,7 @@ impl VarInfo {
     }
 
     pub fn per_word(&self) -> usize {
-        63 / self.bits().max(1) as usize
+        WORD_BITS / self.bits().max(1) as usize
     }
 
     /// How many bits each of its words uses.

@@ -6,8 +6,6 @@ use std::thread::JoinHandle;
 
 use puzzlec::{Cutoff, Instance, Outcome, Position, SolveOptions};
 
-use crate::runner::STACK_BYTES;
-
 /// What a search may store unless the player asks for a hint.
 pub const UNASKED_STATES: u64 = 10_000_000;
 
@@ -32,7 +30,7 @@ impl Advice {
         let (instance, from, cancel) = (instance.clone(), from.clone(), Arc::<AtomicBool>::default());
         let mut options = SolveOptions { max_states, ..options.clone() };
         options.budget.cancel = cancel.clone();
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(puzzlec::STACK_BYTES);
         match thread.spawn(move || instance.solve(&from, &options).outcome) {
             Ok(search) => Self { outcome: None, search: Some(search), cancel },
             Err(_) => Self::known(Outcome::Cut { cutoff: Cutoff::Memory, at_least: 0 }),

@@ -49,8 +49,8 @@ impl Instance {
     }
 
     /// The whole graph, with rows as [`Purpose::Explore`] says.
-    pub(crate) fn graph(&self) -> Result<Graph, Diagnostic> {
-        self.compile(&self.start, Purpose::Explore, &|| false)
+    pub(crate) fn graph(&self, is_cancelled: &dyn Fn() -> bool) -> Result<Graph, Diagnostic> {
+        self.compile(&self.start, Purpose::Explore, is_cancelled)
     }
 
     /// The allowed moves from a position, each with the packed state that it leads to in `graph`.
