@@ -30,6 +30,7 @@ pub struct Scratch {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(test), allow(dead_code, reason = "only tests force a kind of machine code"))]
 pub enum Backend {
     /// The interpreter first, then whichever is faster.
     #[default]

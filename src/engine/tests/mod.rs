@@ -35,6 +35,7 @@ fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<bo
         builds.extend([false, true].map(|optimises| (purpose, optimises, Backend::Interpreter)));
     }
     builds.extend(turn.map(|turn| (builds[turn % 4].0, builds[turn % 4].1, Backend::Native)));
+    builds.push((Purpose::Solve(None), true, Backend::Vector));
     builds.extend(watches.map(|watch| (Purpose::Solve(Some(watch)), true, Backend::Interpreter)));
     for (purpose, optimises, backend) in builds {
         agreement::successors(instance, survey, Build { purpose, optimises, backend })?;
