@@ -68,6 +68,7 @@ impl Puzzle {
         Some(Self::load(&format!("{name}.pz"), text, &NoFiles).expect("the bundled games are tested"))
     }
 
+    /// As its `puzzle` line gives it.
     pub fn title(&self) -> &str {
         &self.program.title
     }

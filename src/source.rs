@@ -102,6 +102,7 @@ impl Place {
         Self { range: 0..file.text.len(), file }
     }
 
+    /// The text that it covers.
     pub fn text(&self) -> &str {
         &self.file.text[self.range.clone()]
     }

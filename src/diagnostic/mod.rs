@@ -21,19 +21,23 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error with no place yet.
     pub fn error(message: impl Into<String>) -> Self {
         Self { message: message.into(), is_warning: false, labels: Vec::new(), help: None }
     }
 
+    /// A warning with no place yet.
     pub fn warning(message: impl Into<String>) -> Self {
         Self { is_warning: true, ..Self::error(message) }
     }
 
+    /// Adds a place. The first is the main one.
     pub fn at(mut self, place: Place, caption: impl Into<String>) -> Self {
         self.labels.push((place, caption.into()));
         self
     }
 
+    /// Says how to cure it.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

@@ -34,6 +34,7 @@ pub struct Completion {
     pub comment: String,
 }
 
+/// What a completion names, for its icon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CompletionKind {
     Keyword,

@@ -53,6 +53,7 @@ impl Document {
         document
     }
 
+    /// The text that it is about.
     pub fn file(&self) -> &Arc<SourceFile> {
         &self.program.sources.files[0]
     }

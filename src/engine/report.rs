@@ -18,6 +18,7 @@ pub enum Strategy {
 #[derive(Clone, Default)]
 pub struct SolveOptions {
     pub strategy: Strategy,
+    /// Threads, memory and time.
     pub budget: Budget,
     /// Solutions that cost more do not count.
     pub within: Option<u64>,
@@ -43,6 +44,7 @@ pub enum Outcome {
         cutoff: Cutoff,
         at_least: u64,
     },
+    /// A rule went wrong, or the level is past a limit.
     Error(Box<RuleError>),
 }
 

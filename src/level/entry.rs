@@ -37,6 +37,7 @@ pub(crate) struct Shelf {
 }
 
 impl Entry {
+    /// The level's title, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }

@@ -40,6 +40,7 @@ const MAX_LEVELS: usize = 2_000_000;
 pub struct Level {
     pub name: Option<String>,
     pub map: Map,
+    /// The map after `=>`, which `matches` compares with.
     pub goal: Option<Map>,
     /// Where it is drawn, for errors about it as a whole.
     pub(crate) place: Option<Place>,

@@ -23,6 +23,7 @@ pub struct View {
 /// What a tile or piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Look {
+    /// Its kind's place among the puzzle's tiles and pieces, as they are declared.
     pub kind: KindId,
     pub glyph: Option<char>,
     /// The value of its `as` field, if that is a direction.

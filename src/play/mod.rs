@@ -41,6 +41,7 @@ pub enum Reaction {
 }
 
 impl Session {
+    /// At the level's start. Fails if the moves there cannot be listed.
     pub fn new(instance: Instance) -> Result<Self, Diagnostic> {
         let table = table(&instance, instance.start())?;
         let controls = Controls::new(&table);
@@ -55,18 +56,22 @@ impl Session {
         })
     }
 
+    /// The level being played.
     pub fn instance(&self) -> &Instance {
         &self.instance
     }
 
+    /// Where the moves so far have led.
     pub fn position(&self) -> &Position {
         self.steps.last().map_or(self.instance.start(), |step| &step.position)
     }
 
+    /// That position, for drawing.
     pub fn view(&self) -> &View {
         &self.table.view
     }
 
+    /// The moves so far.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -83,6 +88,7 @@ impl Session {
         prompt
     }
 
+    /// Acts on a key or a click.
     pub fn input(&mut self, input: Input) -> Result<Reaction, Diagnostic> {
         if let Input::Option(number) = input
             && let Some(index) = number.checked_sub(self.controls.prompt(&self.table).options.len())
@@ -141,11 +147,13 @@ impl Session {
         self.table.choice_of(step)?.direction
     }
 
+    /// Takes back the last move, if there is one.
     pub fn undo(&mut self) -> Result<(), Diagnostic> {
         self.undone.extend(self.steps.pop());
         self.jump()
     }
 
+    /// Makes the last move that was taken back, if there is one.
     pub fn redo(&mut self) -> Result<(), Diagnostic> {
         self.steps.extend(self.undone.pop());
         self.jump()

@@ -59,6 +59,7 @@ pub struct Style {
     pub figures: Vec<Figure>,
 }
 
+/// One shape or piece of text in a drawing.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Figure {

@@ -37,6 +37,7 @@ struct Canvas<'a> {
 }
 
 impl Painter {
+    /// Chooses the looks for one level.
     pub fn new(puzzle: &Puzzle, level: &Level) -> Self {
         let mut painter = Self::plain(puzzle, level);
         painter.goal = level.goal.as_ref().map(|goal| Box::new(painter.drawn(goal)));
@@ -55,6 +56,7 @@ impl Painter {
         self.scene(&view_of_map(self.program(), map))
     }
 
+    /// Describes the picture of one of its positions.
     pub fn scene(&self, view: &View) -> Scene {
         let mut canvas = Canvas {
             painter: self,

@@ -26,6 +26,7 @@ pub struct Area {
 /// Gives the outline of some text as path data, for a renderer that has no fonts.
 pub type Lettering<'a> = &'a (dyn Fn(&Text) -> String + Sync);
 
+/// How a scene is written as SVG.
 #[derive(Clone, Copy)]
 pub struct SvgOptions<'a> {
     /// Pixels to the side of a cell.
@@ -56,10 +57,12 @@ impl Area {
         Self::new(sprite.x, sprite.y, cols as f32 * side, rows as f32 * side).grown(OVERHANG)
     }
 
+    /// From left to right.
     pub fn width(self) -> f32 {
         self.right - self.left
     }
 
+    /// From top to bottom.
     pub fn height(self) -> f32 {
         self.bottom - self.top
     }
