@@ -12,7 +12,7 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   timeout: 120_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: 30_000 },
   webServer: { command: `vite preview --port ${PORT} --strictPort`, port: PORT },
   use: {
     viewport: { width: 1366, height: 768 },

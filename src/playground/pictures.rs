@@ -70,7 +70,9 @@ impl Source {
 
     pub fn cover(&self) -> Ts<Cover> {
         let first_line = self.document().file().text.lines().next();
-        let picture = self.drawable_level(0).ok().map(|(puzzle, level)| {
+        // The first level of a game tends to be too plain to stand for it.
+        let last = self.document().puzzle().map_or(0, |puzzle| puzzle.levels().len().saturating_sub(1));
+        let picture = self.drawable_level(last).ok().map(|(puzzle, level)| {
             Picture::of(&Painter::new(puzzle, &Level { goal: None, ..level.clone() }).drawn(&level.map))
         });
         to_js(Cover {

@@ -29,6 +29,7 @@ test("completion offers the puzzle's names, with their comments", async ({ app, 
   await app.typeAtEnd("after { adva");
   await expect(page.getByRole("option")).toHaveText(["advance"]);
   await expect(page.locator(".description")).toContainText("Pushes whatever is in the way.");
+  await expect(page.getByRole("option")).toBeInViewport();
   await page.getByRole("option").click();
   await app.expectText(`// 🐈\n${CRATES}after { advance`);
 });
@@ -49,7 +50,7 @@ test("Format lays the text out", async ({ app }) => {
   await app.expectText(RULES + CORNER);
 });
 
-test("the deepest nesting that the language allows fits the browser's stack", async ({ app }) => {
+test("nesting near the language's limits fits the browser's stack", async ({ app }) => {
   const rules = Array.from({ length: 50 }, (_, i) => `rule r${i + 1}(d) { r${i}(d) }\n`).join("");
   const deep = `rule r0(d) { advance(d) }\n${rules}goal ${"(".repeat(45)}true${")".repeat(45)}\n`;
   await app.open(RULES.replace("  advance(d)", "  r50(d)") + deep + CORNER);
@@ -77,4 +78,12 @@ test("every example opens with no problem in its text", async ({ app, page }) =>
     await app.button("Puzzles").click();
   }
   await expect(page.getByRole("list", { name: "Yours" })).toHaveCount(0);
+});
+
+test("a new puzzle can be solved", async ({ app, page }) => {
+  await page.goto("/");
+  await app.button("New").click();
+  await expect(app.title).toHaveText("Starter");
+  await app.button("Show solution").click();
+  await expect(app.status).toHaveText("Solved, and nothing is shorter!");
 });

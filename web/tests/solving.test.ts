@@ -55,6 +55,12 @@ test("an edit ends the search of the old text", async ({ app, page }) => {
   await expect(app.levels).toHaveText(["Corner shortest 3", "Walled unsolvable"]);
 });
 
+test("a long file is solved up to the limit on levels, and says so", async ({ app }) => {
+  await app.open(RULES + level("", "@G").repeat(999) + level('"Last"', "@.G") + CORNER);
+  await expect(app.problems).toHaveText([/shows only the first 1000 levels/]);
+  await expect(app.page.locator(".levels li").last()).toHaveText("Last shortest 2");
+});
+
 test("a solution is animated, and can be stepped through beside its trace", async ({ app, page }) => {
   await app.open(CRATES);
   await app.button("Show solution").click();

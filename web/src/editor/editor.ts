@@ -55,6 +55,8 @@ const extensions = [
     ...lintKeymap,
   ]),
   EditorView.contentAttributes.of({ "aria-label": "Puzzle source", tabindex: "0" }),
+  // The list of problems grows upwards, and must not cover the line being typed.
+  EditorView.cursorScrollMargin.of({ x: 5, y: 110 }),
   EditorView.updateListener.of(onUpdate),
 ];
 

@@ -47,9 +47,18 @@ const solver = new Engine();
 let work: { text: string; waiting: Map<number, number> } | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
+const unshown = new Map<number, { text: string; result: Result }>();
+
+/** Results are shown in batches, since each showing takes time for every level. */
 function record(index: number, text: string, result: Result): void {
+  if (unshown.size === 0) setTimeout(showRecorded, results.peek().length);
+  unshown.set(index, { text, result });
+}
+
+function showRecorded(): void {
   const all = results.peek().slice();
-  all[index] = { text, result };
+  unshown.forEach((found, index) => (all[index] = found));
+  unshown.clear();
   results.value = all;
 }
 
@@ -110,10 +119,13 @@ export function startSolving(): void {
     work = undefined;
     solver.stop();
     clearTimeout(timer);
+    unshown.clear();
     const levels = sound.peek()?.levels ?? [];
     // Finished results stay on show, greyed, until the new ones come.
-    const kept = results.peek().slice(0, levels.length);
-    results.value = kept.map(({ result }) => ({ result: result.state === "done" ? result : UNSTARTED }));
+    results.value = levels.map((_, index) => {
+      const result = results.peek()[index]?.result;
+      return { result: result?.state === "done" ? result : UNSTARTED };
+    });
     if (!version?.puzzle) return;
     work = { text: version.text, waiting: new Map(levels.map((_, index) => [index, SECONDS.glance])) };
     timer = setTimeout(() => void solveWaiting(), PAUSE_MS);

@@ -31,12 +31,14 @@ function Levels() {
     <div class="levels">
       <ul ref={list} aria-label="Levels">
         {sound.value?.levels.map(({ name }, index) => {
-          const { tone, text } = summarize(results.value[index]?.result ?? UNSTARTED);
+          const result = results.value[index]?.result ?? UNSTARTED;
+          const { tone, text } = summarize(result);
+          const isHalted = isBroken.value && result.state === "solving";
           return (
             <li>
               <button aria-current={index === level.value} onClick={() => goToLevel(index)}>
                 <strong>{name ?? `Level ${index + 1}`}</strong>{" "}
-                <span class={currentResult(index) ? tone : "stale"}>{text}</span>
+                <span class={currentResult(index) ? tone : "stale"}>{isHalted ? "not solved" : text}</span>
               </button>
             </li>
           );

@@ -61,6 +61,8 @@ function PlayArea() {
         event.preventDefault();
         if (shown) void act({ input: "cancel" });
       }}
+      // Otherwise Chromium takes a swipe for a fling, and spends the next tap on stopping it.
+      onTouchMove={(event) => event.preventDefault()}
       onPointerDown={(event) => {
         press.current = event.button === 0 ? { point: pointOf(event), x: event.x, y: event.y } : undefined;
         event.currentTarget.setPointerCapture(event.pointerId);

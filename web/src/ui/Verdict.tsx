@@ -52,7 +52,9 @@ export function Verdict() {
         <div>
           <h2>{headline}</h2>
           <p class="muted" title={proof && `${proof.states} states in ${proof.seconds.toFixed(4)} s`}>
-            <Message text={detail} />
+            <span>
+              <Message text={detail} />
+            </span>
             {proof?.claims.map((claim) => !claim.problem && <ClaimChip claim={claim} />)}
           </p>
         </div>
