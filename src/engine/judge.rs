@@ -33,7 +33,7 @@ impl Question {
     /// Its level, ready to play.
     pub fn instance(&self) -> Result<Instance, Diagnostic> {
         let Self(answer, tables) = self;
-        Instance::started(lower::draw(answer.program(), &answer.level, &answer.additions)?, tables)
+        Instance::started(lower::draw(answer.program(), &answer.level(), &answer.additions)?, tables)
     }
 
     fn try_answer(&self, options: &SolveOptions) -> Result<(Report, Option<String>), Diagnostic> {

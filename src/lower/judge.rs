@@ -30,14 +30,16 @@ struct Reading<'a> {
     input: Arc<SourceFile>,
     alphabet: Alphabet,
     setup: &'a Arc<Setup>,
-    map: Option<Map>,
+    map: Option<Arc<Map>>,
     additions: Vec<Addition>,
     ask: &'a mut dyn FnMut(Answer),
 }
 
 /// One `answer`: a level, and what to print once it is solved.
 pub struct Answer {
-    pub level: Level,
+    /// Many answers may wait at once, so they share it, and a blank one has no cells yet.
+    map: Arc<Map>,
+    settings: Vec<Setting>,
     pub additions: Vec<Addition>,
     pub within: Option<i64>,
     /// The block's own board and settings, and its locals as they were.
@@ -68,11 +70,17 @@ impl Answer {
         &self.setup.program
     }
 
+    pub fn level(&self) -> Level {
+        let mut map = Map::clone(&self.map);
+        map.cells.resize(map.rows * map.cols, Some(BLANK));
+        Level { map, settings: self.settings.clone(), ..Level::default() }
+    }
+
     /// The line for a solution of that cost and text, or for none.
     pub fn line(&self, solution: Option<(u64, String)>) -> Result<String, Diagnostic> {
         let mut lowering = Lowering::new(&self.setup, None);
-        let size = (self.level.map.rows as i64, self.level.map.cols as i64);
-        lowering.contest = Some(Contest { settings: self.level.settings.clone(), size, reading: None });
+        let size = (self.map.rows as i64, self.map.cols as i64);
+        lowering.contest = Some(Contest { settings: self.settings.clone(), size, reading: None });
         lowering.frame = self.frame.clone();
         let text = &self.texts[usize::from(solution.is_none())];
         if let Some((cost, moves)) = solution {
@@ -180,9 +188,9 @@ impl<'a> Lowering<'a> {
         if rows * cols > MAX_CELLS as i64 {
             return Err(self.past_limit(format!("a map of {rows} by {cols} has more than {MAX_CELLS} cells")));
         }
-        let count = (rows * cols) as usize;
-        let cells = if blank { vec![Some(BLANK); count] } else { self.read_glyphs(count)? };
-        self.reading()?.map = Some(Map { rows: rows as usize, cols: cols as usize, cells, ..Map::default() });
+        let cells = if blank { Vec::new() } else { self.read_glyphs((rows * cols) as usize)? };
+        let map = Map { rows: rows as usize, cols: cols as usize, cells, ..Map::default() };
+        self.reading()?.map = Some(map.into());
         self.contest.iter_mut().for_each(|contest| contest.size = (rows, cols));
         Ok(())
     }
@@ -225,11 +233,10 @@ impl<'a> Lowering<'a> {
         });
         let frame = frame.collect();
         let read = self.contest.iter().flat_map(|contest| &contest.settings);
-        let level =
-            Level { map, settings: read.chain(&self.setup.settings).cloned().collect(), ..Level::default() };
+        let settings = read.chain(&self.setup.settings).cloned().collect();
         let reading = self.reading()?;
         let (setup, additions) = (reading.setup.clone(), std::mem::take(&mut reading.additions));
-        (reading.ask)(Answer { level, additions, within, setup, frame, results, texts });
+        (reading.ask)(Answer { map, settings, additions, within, setup, frame, results, texts });
         Ok(())
     }
 }

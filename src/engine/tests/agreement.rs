@@ -17,33 +17,43 @@ pub struct Build {
 }
 
 /// Says what differs, if the code does not give just the plain rules' moves in every position visited.
-pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<(), String> {
+/// Else gives how many instructions it has.
+pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<usize, String> {
     if survey.visits.is_empty() {
-        return Ok(());
+        return Ok(0);
     }
     let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.optimises, &|| false)
         .and_then(|compiled| instance.load(compiled, instance.start(), build.backend))
         .map_err(|error| format!("{build:?} does not compile: {error}"))?;
-    let machine = &graph.space.successors;
-    let (mut scratch, mut output) = (machine.scratch(), Output::default());
-    for (number, visit) in survey.visits.iter().enumerate() {
+    let (mut comparisons, mut states) = (Vec::new(), Vec::new());
+    for visit in &survey.visits {
         let watched = match build.purpose {
             Purpose::Solve(Some(Watch::Without(rule))) if visit.called.contains(&rule) => continue,
             Purpose::Solve(Some(Watch::With(rule))) => visit.called.contains(&rule),
             _ => false,
         };
         let comparison = Comparison { instance, graph: &graph, visit, watched };
-        let compared = comparison.pack(&visit.position, watched).and_then(|state| {
-            machine.run(&mut scratch, &state, &mut output);
-            comparison.compare(build.purpose, &state, &output)
-        });
+        states.push(comparison.pack(&visit.position, watched)?);
+        comparisons.push(comparison);
+    }
+    let (machine, mut all) = (&graph.space.successors, Output::default());
+    machine.run(&mut machine.scratch(), &states.concat(), &mut all);
+    let width = all.rows.len() / all.ends.last().map_or(1, |&rows| rows.max(1) as usize);
+    for (number, (comparison, state)) in comparisons.iter().zip(&states).enumerate() {
+        let first = number.checked_sub(1).map_or(0, |before| all.ends[before]);
+        let output = Output {
+            rows: all.rows[first as usize * width..all.ends[number] as usize * width].to_vec(),
+            signals: all.signals.iter().copied().filter(|signal| signal.0 as usize == number).collect(),
+            ends: Vec::new(),
+        };
+        let (visit, compared) = (comparison.visit, comparison.compare(build.purpose, state, &output));
         compared.map_err(|what| {
             let labels: Vec<_> = visit.moves.iter().map(|(step, _)| &step.label).collect();
             let (position, map) = (&visit.position, instance.view(&visit.position).map);
             format!("{build:?}: {what}\nin position {number}, with moves {labels:?}\n{map}{position:?}")
         })?;
     }
-    Ok(())
+    Ok(graph.instructions)
 }
 
 struct Comparison<'a> {

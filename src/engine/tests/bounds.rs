@@ -4,7 +4,7 @@ use web_time::Instant;
 
 use super::survey::Survey;
 use crate::bound::{Planner, Term, Workshop, formula};
-use crate::engine::{Instance, Position, Status};
+use crate::engine::{Instance, Status};
 use crate::exec::{Backend, Machine, Output};
 use crate::lower::Purpose;
 use crate::lower::model::Model;
@@ -33,23 +33,14 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
     let machine =
         |terms| Machine::new(formula(terms, &model, &instance.setup, &graph.layout), Backend::Interpreter);
     let (terms, mut varies) = (terms(instance, &model), false);
+    let moves = survey.visits.iter().flat_map(|visit| visit.moves.iter().map(move |(step, _)| (visit, step)));
+    let ends = moves.clone().flat_map(|(visit, step)| [&visit.position, &step.position]);
+    let states: Vec<_> = ends.flat_map(|end| graph.layout.pack(&instance.setup, end, false).unwrap()).collect();
     for (place, machine) in terms.chunks(1).map(machine).enumerate() {
-        let (mut scratch, mut output) = (machine.scratch(), Output::default());
-        let mut bound = |position: &Position| {
-            if position.status() == Status::Won {
-                return 0;
-            }
-            machine.run(
-                &mut scratch,
-                &graph.layout.pack(&instance.setup, position, false).unwrap(),
-                &mut output,
-            );
-            output.rows[0]
-        };
-        for (visit, (step, _)) in
-            survey.visits.iter().flat_map(|visit| visit.moves.iter().map(move |one| (visit, one)))
-        {
-            let (before, after) = (bound(&visit.position), bound(&step.position));
+        let mut output = Output::default();
+        machine.run(&mut machine.scratch(), &states, &mut output);
+        for ((visit, step), bounds) in moves.clone().zip(output.rows.chunks(2)) {
+            let (before, after) = (bounds[0], if step.position.status() == Status::Won { 0 } else { bounds[1] });
             if after != DEAD && before > step.cost + after {
                 let (map, label) = (instance.view(&visit.position).map, &step.label);
                 return Err(format!("bound {place} falls from {before} to {after} with {label} in\n{map}"));

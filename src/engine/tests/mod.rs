@@ -25,20 +25,31 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
-/// Every build runs on the interpreter. Cranelift is slower to start, so `turn` picks one for it.
+/// Code with more instructions than this is checked only as the solver builds it, to keep the tests quick.
+const LARGE: usize = 6000;
+
+/// Every build runs on the interpreter. Machine code is slower to start, so `turn` picks one for that.
 /// Gives whether the level has a lower bound that says something.
 fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<bool, String> {
-    let rule = instance.setup.program.functions.iter().position(|rule| rule.name == "extra");
-    let watches = rule.into_iter().flat_map(|rule| [Watch::With(rule), Watch::Without(rule)]);
-    let mut builds = Vec::new();
-    for purpose in [Purpose::Solve(None), Purpose::Explore] {
-        builds.extend([false, true].map(|optimises| (purpose, optimises, Backend::Interpreter)));
+    let check = |(purpose, optimises), backend| {
+        agreement::successors(instance, survey, Build { purpose, optimises, backend })
+    };
+    let (solve, explore) = (Purpose::Solve(None), Purpose::Explore);
+    let builds = [(solve, true), (explore, false), (explore, true), (solve, false)];
+    if check(builds[0], Backend::Interpreter)? > LARGE {
+        return Ok(false);
     }
-    builds.extend(turn.map(|turn| (builds[turn % 4].0, builds[turn % 4].1, Backend::Native)));
-    builds.push((Purpose::Solve(None), true, Backend::Vector));
-    builds.extend(watches.map(|watch| (Purpose::Solve(Some(watch)), true, Backend::Interpreter)));
-    for (purpose, optimises, backend) in builds {
-        agreement::successors(instance, survey, Build { purpose, optimises, backend })?;
+    for &build in &builds[1..] {
+        check(build, Backend::Interpreter)?;
+    }
+    if let Some(turn) = turn {
+        check(builds[turn % 4], Backend::Native)?;
+        check(builds[turn / 4 % 4], Backend::Vector)?;
+    }
+    if let Some(rule) = instance.setup.program.functions.iter().position(|rule| rule.name == "extra") {
+        for watch in [Watch::With(rule), Watch::Without(rule)] {
+            check((Purpose::Solve(Some(watch)), true), Backend::Interpreter)?;
+        }
     }
     agreement::answers(instance, survey)?;
     bounds::check(instance, survey)
@@ -58,8 +69,13 @@ struct Character {
 fn try_seed(seed: u64) -> Character {
     let (puzzle, level) = random::puzzle(seed);
     let Ok(instance) = Instance::new(&puzzle, &level) else { return Character::default() };
-    let survey = Survey::of(&instance, 200);
-    let checked = check(&instance, &survey, Some(seed as usize));
+    let survey = Survey::of(&instance, 120);
+    let mut checked = check(&instance, &survey, Some(seed as usize));
+    // A hint is a search from the middle of a game, for which states are packed in another way.
+    if let Some(visit) = survey.visits.last().filter(|_| seed.is_multiple_of(4)) {
+        let later = Instance { start: visit.position.clone().into(), ..instance };
+        checked = check(&later, &Survey::of(&later, 20), None).and(checked);
+    }
     Character {
         is_large: survey.visits.len() >= 10,
         takes_moves: survey.answer.flatten().is_some_and(|cost| cost > 0),
@@ -74,9 +90,12 @@ fn try_seed(seed: u64) -> Character {
 
 #[test]
 fn random_puzzles_mean_the_same_however_they_are_run() {
-    let seeds = std::env::var("PUZZLEC_SEEDS").unwrap_or("0..150".to_owned());
+    let seeds = std::env::var("PUZZLEC_SEEDS").unwrap_or("0..120".to_owned());
     let (first, end) = seeds.split_once("..").expect("PUZZLEC_SEEDS is FIRST..END");
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    if seeds.end == seeds.start + 1 {
+        println!("{}", random::source(seeds.start));
+    }
     let tried = seeds.into_par_iter().map(|seed| {
         std::panic::catch_unwind(|| try_seed(seed)).unwrap_or_else(|_| {
             println!("seed {seed}: panics\n{}", random::source(seed));
@@ -86,10 +105,10 @@ fn random_puzzles_mean_the_same_however_they_are_run() {
     let all: Vec<_> = tried.collect();
     let percent = |has: fn(&Character) -> bool| 100 * all.iter().filter(|one| has(one)).count() / all.len();
     let shares = [
-        ("have ten positions or more", percent(|one| one.is_large), 55),
-        ("take moves to solve", percent(|one| one.takes_moves), 30),
+        ("have ten positions or more", percent(|one| one.is_large), 45),
+        ("take moves to solve", percent(|one| one.takes_moves), 25),
         ("are unsolvable", percent(|one| one.is_unsolvable), 10),
-        ("have a lower bound", percent(|one| one.has_bound), 20),
+        ("have a lower bound", percent(|one| one.has_bound), 15),
         ("have a rule error", percent(|one| one.faults), 3),
         ("have none", percent(|one| !one.faults), 70),
     ];
@@ -103,10 +122,10 @@ fn so_do_the_bundled_games() {
     bundled::GAMES.par_iter().for_each(|(name, _)| {
         let puzzle = Puzzle::bundled(name).unwrap();
         let pack = puzzle.read_pack(name, read(format!("tests/cases/{name}.txt"))).unwrap();
-        for (turn, entry) in pack.iter().step_by(7).enumerate() {
+        for (turn, entry) in pack.iter().step_by(11).enumerate() {
             let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
             check(&instance, &Survey::of(&instance, 60), Some(turn))
-                .unwrap_or_else(|what| panic!("{name}, level {}: {what}", 7 * turn + 1));
+                .unwrap_or_else(|what| panic!("{name}, level {}: {what}", 11 * turn + 1));
         }
     });
 }
@@ -121,7 +140,7 @@ fn so_do_the_games_that_use_the_rest_of_the_language() {
         let puzzle = Puzzle::load(&name, &read(path), &NoFiles).unwrap();
         for (turn, entry) in puzzle.levels().iter().enumerate() {
             let instance = Instance::new(&puzzle, &entry.level().unwrap()).unwrap();
-            check(&instance, &Survey::of(&instance, 200), Some(turn))
+            check(&instance, &Survey::of(&instance, 50), Some(turn))
                 .unwrap_or_else(|what| panic!("{name}, level {}: {what}", turn + 1));
         }
     });

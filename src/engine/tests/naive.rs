@@ -289,7 +289,7 @@ macro_rules! games {
 games! {
     gates_and_handlers_in_mummy_maze: "mummy-maze", mummy_maze, "";
     bodies_and_spawning_in_snakebird: "snakebird", snakebird, "#012";
-    growing_lists_and_weights_in_lasers: "lasers", lasers, "";
+    growing_lists_and_weights_in_lasers: "lasers", lasers, ">#";
     fields_in_the_rolling_die: "die", die, "";
     regions_in_flood_it: "flood-it", flood_it, "";
     spawning_and_removal_in_bombs: "bombs", bombs, "";

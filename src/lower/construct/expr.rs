@@ -35,10 +35,7 @@ impl Lowering<'_> {
         match (self.program.coercions.get(&operand.span), value) {
             (Some(Coercion::Piece), value) if value.is_list() => self.single(value),
             (Some(Coercion::Cell), value) if value.is_list() || value.is_mover() => {
-                match self.single(value)? {
-                    mover if mover.is_mover() => Ok(Value::Shifted(self.footprint(mover)?.into())),
-                    cell => Ok(cell),
-                }
+                self.as_cell(value).map(Value::Cell)
             }
             (Some(Coercion::Cells), value) => self.as_cell_list(value),
             (_, value) => Ok(value),

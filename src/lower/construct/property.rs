@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
         for info in kinds.into_iter().map(|kind| &setup.kinds[kind]) {
             let (codec, variant) =
                 (&info.attributes[0].codec, self.graph.sub(tile, i64::from(info.first_tile)));
-            let variant = self.graph.narrow(variant, Range::new(0, codec.count() as i64 - 1));
+            let variant = self.clamped(variant, Range::new(0, codec.count() as i64 - 1));
             values.push((self.has_kind(&tiles, cell, info.bit), self.decode(codec, variant)?));
         }
         self.choose(values)

@@ -12,6 +12,8 @@ use crate::program::{Binder, Expr, Fold};
 const UNROLLED_RANGE: i64 = 16;
 /// A fold's body is small, and gains more from knowing its element.
 const UNROLLED_FOLD: i64 = 4096;
+/// A longer list whose order is not known gets a loop, since unrolled code grows with its square.
+const UNROLLED_SORT: usize = 16;
 /// The most elements for which a `pick` has a copy of its body each.
 const COPIED_PICK: usize = 9;
 
@@ -73,6 +75,10 @@ impl<'a> Lowering<'a> {
                 }
                 this.order_matters.insert(span);
             }
+            let longest = if this.layout.is_some_and(|layout| layout.optimises) { UNROLLED_SORT } else { 1 };
+            if !items.is_in_order() && items.all.len() > longest {
+                return this.visit_in_a_loop(&items, body);
+            }
             this.sorted(&items)?.iter().try_for_each(|item| this.visit(item, body))
         })
     }
@@ -86,6 +92,29 @@ impl<'a> Lowering<'a> {
             })?;
             this.when(remains, |this| body(this, item.value.clone())).map(drop)
         })
+    }
+
+    /// Each pass takes the first of the elements that are left.
+    fn visit_in_a_loop(&mut self, items: &Items, body: Body<'_, 'a>) -> Flow<()> {
+        let any = self.graph.any(&items.presences());
+        let run = |this: &mut Self| {
+            let left = this.store.add_local(Value::Words(items.presences().into()));
+            this.compiled_loop(&mut |this| {
+                let presences = this.store.get(left).words().iter();
+                let all = items.all.iter().zip(presences).map(|(item, &present)| item.with_presence(present));
+                let rest = Items { all: all.collect(), repeats: items.repeats };
+                let (firsts, _) = this.firsts(&rest);
+                let pairs = || firsts.iter().copied().zip(rest.all.iter());
+                let later: Vec<_> =
+                    pairs().map(|(first, item)| this.graph.and_not(item.present, first)).collect();
+                this.store.set(left, Value::Words(later[..].into()));
+                let element =
+                    this.choose(pairs().map(|(first, item)| (first, item.value.clone())).collect())?;
+                this.visit(&Item::new(TRUE, element), body)?;
+                Ok(this.graph.any(&later))
+            })
+        };
+        self.when(any, |this| this.scoped(run)).map(drop)
     }
 
     /// Saves sorting the items, if it turns out that no pass can affect another. Else does nothing.

@@ -11,6 +11,9 @@ use crate::lower::{Flow, Lowering, limits};
 /// The most passes that are laid out one after another in compiled code.
 const UNROLLED_PASSES: i64 = 32;
 
+/// How many passes of a counted loop are played at a time.
+const STRETCH: usize = 1024;
+
 /// One pass of a loop. It gives whether another follows.
 pub type Pass<'p, 'a> = &'p mut dyn FnMut(&mut Lowering<'a>) -> Flow<Val>;
 
@@ -35,15 +38,23 @@ impl<'a> Lowering<'a> {
         if self.program.endless_loses && self.contest.is_none() { Endless::Loses } else { Endless::Error }
     }
 
-    pub fn iterate(&mut self, endless: Endless, pass: Pass<'_, 'a>) -> Flow<()> {
+    /// Runs one pass, in which a `break` means that no other follows.
+    fn run_pass(&mut self, pass: Pass<'_, 'a>) -> Flow<Val> {
         let span = self.span;
-        let pass: Pass = &mut |this| {
-            let again = this.scoped(|this| pass(this))?;
-            let again = this.graph.and_not(again, this.flag(Key::BROKE));
-            this.clear_break();
-            this.span = span;
-            Ok(this.decide(again))
-        };
+        let again = self.scoped(|this| pass(this))?;
+        let again = self.graph.and_not(again, self.flag(Key::BROKE));
+        self.clear_break();
+        self.span = span;
+        Ok(self.decide(again))
+    }
+
+    /// A loop that is sure to end, with no pass laid out before it.
+    pub(super) fn compiled_loop(&mut self, pass: Pass<'_, 'a>) -> Flow<()> {
+        self.residual_loop(TRUE, 0, Endless::Impossible, &mut |this| this.run_pass(pass))
+    }
+
+    pub fn iterate(&mut self, endless: Endless, pass: Pass<'_, 'a>) -> Flow<()> {
+        let pass: Pass = &mut |this| this.run_pass(pass);
         self.clear_break();
         if self.layout.is_none() {
             return self.play_passes(endless, pass);
@@ -58,7 +69,11 @@ impl<'a> Lowering<'a> {
     /// Finds a repeat as Brent does: by comparing with the last pass whose number is a power of two.
     fn play_passes(&mut self, endless: Endless, pass: Pass<'_, 'a>) -> Flow<()> {
         if endless == Endless::Impossible {
-            while pass(self)? == TRUE {}
+            // Committing a stretch of passes leaves only its last writes on the trail.
+            let mut stretch = |this: &mut Self| {
+                (0..STRETCH).try_fold(TRUE, |again, _| if again == TRUE { pass(this) } else { Ok(again) })
+            };
+            while self.isolate(TRUE, &mut stretch).and_then(|branch| self.commit(branch))? == TRUE {}
             return Ok(());
         }
         let (mut checkpoint, mut passes) = (BTreeMap::new(), 0i64);

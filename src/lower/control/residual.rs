@@ -18,6 +18,9 @@ const MOST_GUESSES: usize = 4 * limits::GROWING_LIST;
 /// A list with more keys than this gets its ranks as the only ones.
 const MOST_KEYS: usize = 8;
 
+/// With fewer operations than this for each carried value, a pass would feel a test for repeats.
+const TIGHT_PASS: usize = 20;
+
 /// Each variable that changes. Those of its numbers that vary in the loop stand for any in their range.
 type Guess = BTreeMap<Key, Value>;
 
@@ -28,6 +31,8 @@ struct Trial {
     /// The phis that tell one pass from another, with their first and next values.
     state: Vec<[Val; 3]>,
     again: Val,
+    /// How many operations it added.
+    size: usize,
     /// What to guess next, if this guess failed.
     better: Option<Guess>,
 }
@@ -65,7 +70,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn try_pass(&mut self, guess: &Guess, spares: &[usize], pass: Pass<'_, 'a>) -> Flow<Trial> {
-        let id = self.graph.open_loop();
+        let (id, nodes) = (self.graph.open_loop(), self.graph.nodes.len());
         let (mut starts, mut firsts) = (Guess::new(), BTreeMap::new());
         for (&key, guessed) in guess {
             let first = self.read(key);
@@ -90,7 +95,8 @@ impl<'a> Lowering<'a> {
             Ok(this.graph.and(again, well))
         })?;
         let again = branch.result.unwrap_or(FALSE);
-        let mut trial = Trial { id, starts, state: Vec::new(), again, better: None };
+        let size = self.graph.nodes.len() - nodes;
+        let mut trial = Trial { id, starts, state: Vec::new(), again, size, better: None };
         let (mut better, mut holds, cells) = (trial.starts.clone(), true, self.outside());
         for (key, end) in branch.writes {
             let start = trial.starts.get(&key).cloned().unwrap_or_else(|| self.read(key));
@@ -135,15 +141,17 @@ impl<'a> Lowering<'a> {
     }
 
     fn close(&mut self, trial: Trial, enter: Val, done: i64, endless: Endless) -> Flow<()> {
-        let Trial { id, starts, state, mut again, .. } = trial;
+        let Trial { id, starts, state, mut again, size, .. } = trial;
+        // Where it is an error either way, the count of passes finds an endless loop too, if slowly.
+        let is_tight = self.layout.is_some_and(|layout| layout.optimises) && size < TIGHT_PASS * state.len();
+        let compares = endless == Endless::Loses || !is_tight;
         let graph = &mut self.graph;
         let mut flags = [FALSE; 2];
         if endless != Endless::Impossible {
             let passes = graph.phi(id, done.into(), Range::new(0, limits::PASSES));
             let next = graph.add(passes, 1);
             graph.carry(passes, next);
-            // Where it is an error either way, the count of passes finds an endless loop too.
-            let repeats = if endless == Endless::Loses { repeats(graph, id, passes, &state) } else { FALSE };
+            let repeats = if compares { repeats(graph, id, passes, &state) } else { FALSE };
             for (flag, found) in flags.iter_mut().zip([repeats, graph.le(limits::PASSES, next)]) {
                 let ends = graph.and(again, found);
                 again = graph.and_not(again, found);

@@ -9,6 +9,15 @@ use crate::lower::value::{Dir, Item, Items, List, Repeats, Shifted, Value};
 use crate::lower::world::{ShapeId, UNIT};
 use crate::lower::{Flow, Lowering};
 
+const CELLS_IN_A_WORD: usize = 63;
+
+/// Some cells, of which it is asked whether pieces are on them.
+enum Region {
+    Listed(Items),
+    /// A bit for each cell of the board, so that many cells and many pieces need not all be compared.
+    Bits(Vec<Val>),
+}
+
 impl Lowering<'_> {
     pub fn shape_cells(&mut self, shape: ShapeId, at: Val) -> Vec<Val> {
         let others = self.setup.shapes[shape][1..].iter().map(|&offset| self.shift(at, offset.into()));
@@ -77,20 +86,62 @@ impl Lowering<'_> {
         self.graph.any(&same)
     }
 
-    /// Whether the piece in a slot covers one of `cells`, and is not one of `owners`.
-    fn touches(&mut self, slot: SlotId, cells: &Items, owners: &BTreeMap<SlotId, Val>) -> Val {
-        let is_owner = owners.get(&slot).copied().unwrap_or(FALSE);
-        let (at, absent) = (self.slot_at(slot), self.is_absent(slot));
-        let covers = cells.all.iter().fold(FALSE, |earlier, item| {
-            let covers = self.shape_covers(self.slots[slot].shape, at, item.value.scalar().unwrap_or(FALSE));
-            let covers = self.graph.and(item.present, covers);
-            self.graph.or(earlier, covers)
+    /// Prepares `cells` for questions about that many pieces.
+    fn region(&mut self, cells: &Items, questions: usize) -> Region {
+        let (count, words) = (cells.all.len(), (self.outside() as usize).div_ceil(CELLS_IN_A_WORD));
+        if self.layout.is_none() || count * questions <= (count + questions) * words {
+            return Region::Listed(cells.clone());
+        }
+        let words = (0..words).map(|word| {
+            let bits = cells.all.iter().map(|item| {
+                let bit = self.cell_bit(word, item.value.scalar().unwrap_or(FALSE));
+                self.graph.select(item.present, bit, 0)
+            });
+            let bits: Vec<_> = bits.collect();
+            self.graph.any(&bits)
         });
-        let may_be_outside =
-            |item: &Item| item.value.scalar().is_some_and(|cell| self.graph.range(cell).hi >= self.outside());
-        let both_outside = if cells.all.iter().any(may_be_outside) { absent } else { FALSE };
-        let excluded = self.graph.or(is_owner, both_outside);
-        self.graph.and_not(covers, excluded)
+        Region::Bits(words.collect())
+    }
+
+    /// A cell's bit in one word of a [`Region::Bits`], or 0.
+    fn cell_bit(&mut self, word: usize, cell: Val) -> Val {
+        let (first, outside) = ((word * CELLS_IN_A_WORD) as i64, self.outside());
+        let own = first..outside.min(first + CELLS_IN_A_WORD as i64);
+        self.graph.map(("cell bit", first, 0), cell, |cell| {
+            if own.contains(&cell) { 1 << (cell - first) } else { 0 }
+        })
+    }
+
+    /// Whether the piece in a slot covers a cell of `region`, and is not one of `owners`.
+    fn touches(&mut self, slot: SlotId, region: &Region, owners: &BTreeMap<SlotId, Val>) -> Val {
+        let (shape, at) = (self.slots[slot].shape, self.slot_at(slot));
+        let covers = match region {
+            Region::Listed(cells) => {
+                let covers = cells.all.iter().fold(FALSE, |earlier, item| {
+                    let covers = self.shape_covers(shape, at, item.value.scalar().unwrap_or(FALSE));
+                    let covers = self.graph.and(item.present, covers);
+                    self.graph.or(earlier, covers)
+                });
+                let may_be_outside = |item: &Item| {
+                    item.value.scalar().is_some_and(|cell| self.graph.range(cell).hi >= self.outside())
+                };
+                let both_outside =
+                    if cells.all.iter().any(may_be_outside) { self.is_absent(slot) } else { FALSE };
+                self.graph.and_not(covers, both_outside)
+            }
+            Region::Bits(words) => {
+                let mut shared = Vec::new();
+                for cell in self.shape_cells(shape, at) {
+                    for (word, &bits) in words.iter().enumerate() {
+                        let bit = self.cell_bit(word, cell);
+                        shared.push(self.graph.and(bits, bit));
+                    }
+                }
+                let shared = self.graph.any(&shared);
+                self.graph.ne(shared, 0)
+            }
+        };
+        self.graph.and_not(covers, owners.get(&slot).copied().unwrap_or(FALSE))
     }
 
     pub fn is_on(&mut self, thing: Value, target: &Value) -> Flow<Val> {
@@ -105,9 +156,10 @@ impl Lowering<'_> {
         };
         let mut contacts = Vec::new();
         if let List::Items(items) = &targets {
-            let owners = self.by_slot(&owners.all);
-            for (slot, listed) in self.by_slot(&items.all) {
-                let touches = self.touches(slot, &cells, &owners);
+            let (owners, slots) = (self.by_slot(&owners.all), self.by_slot(&items.all));
+            let region = self.region(&cells, slots.len());
+            for (slot, listed) in slots {
+                let touches = self.touches(slot, &region, &owners);
                 contacts.push(self.graph.and(listed, touches));
             }
         }
@@ -119,8 +171,8 @@ impl Lowering<'_> {
     }
 
     fn is_on_slots(&mut self, cells: &Items, owners: &Items, slots: Vec<SlotId>) -> Val {
-        let owners = self.by_slot(&owners.all);
-        let contacts: Vec<_> = slots.into_iter().map(|slot| self.touches(slot, cells, &owners)).collect();
+        let (owners, region) = (self.by_slot(&owners.all), self.region(cells, slots.len()));
+        let contacts: Vec<_> = slots.into_iter().map(|slot| self.touches(slot, &region, &owners)).collect();
         self.graph.any(&contacts)
     }
 
@@ -143,12 +195,13 @@ impl Lowering<'_> {
     pub fn pieces_at(&mut self, list: &Value, thing: Value) -> Flow<Items> {
         let (items, footprint) = (self.items(list)?, self.footprint(thing)?);
         let (owners, mut kept) = (self.by_slot(&footprint.owners.all), Vec::new());
+        let region = self.region(&footprint.cells, items.all.len());
         let mut all_solid = self.layout.is_some_and(|layout| layout.solids_stay_apart);
         for item in items.all.iter() {
             let is_on = match &item.value {
                 Value::Piece(piece) => {
                     all_solid &= piece.iter().all(|&(_, slot)| self.setup.is_solid(self.slots[slot].kind));
-                    self.of_piece(piece, |this, slot| this.touches(slot, &footprint.cells, &owners))
+                    self.of_piece(piece, |this, slot| this.touches(slot, &region, &owners))
                 }
                 cell => {
                     all_solid = false;

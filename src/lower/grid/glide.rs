@@ -11,6 +11,8 @@ use crate::program::{Builtin, Expr, ExprKind, Operator, Stmt, StmtKind};
 
 /// The longest run that is tested step by step in straight code.
 const UNROLLED_RUN: i64 = 32;
+/// Among more pieces than this, testing each cell on the way is cheaper than measuring to each piece.
+const MOST_OBSTACLES: usize = 40;
 /// The most cells on one run whose tiles may call for a handler.
 const MOST_STOPS: usize = 8;
 
@@ -36,7 +38,8 @@ impl<'a> Lowering<'a> {
         let layout = self.layout.filter(|layout| !layout.ground.walls_change && layout.optimises)?;
         let by = by.constant().filter(|by| WAYS[..4].contains(by))?;
         let is_plain = members.len() == 1 && !self.program.wraps && !self.has_conditional_solids();
-        is_plain.then_some(Run { layout, by, stride: by.0 * self.setup.board.cols + by.1 })
+        let is_crowded = layout.occupied.is_some() && self.slots.len() > MOST_OBSTACLES;
+        (is_plain && !is_crowded).then_some(Run { layout, by, stride: by.0 * self.setup.board.cols + by.1 })
     }
 
     /// How many steps the walls allow.

@@ -96,7 +96,13 @@ impl Lowering<'_> {
         }
         let beyond = if range.lo > range.hi { TRUE } else { self.graph.beyond(value, range) };
         self.fault(beyond, |this| message(this, this.constant(value)))?;
-        Ok(self.graph.narrow(value, range))
+        Ok(if range == Range::I32 { self.graph.narrow(value, range) } else { self.clamped(value, range) })
+    }
+
+    /// Unlike a narrowed value, it is in range off its path too, where 0 or 1 may be joined by `or`.
+    pub fn clamped(&mut self, value: Val, range: Range) -> Val {
+        let at_least = self.graph.max(value, range.lo);
+        self.graph.min(at_least, range.hi)
     }
 
     pub fn index_within(&mut self, index: Val, length: usize) -> Flow<Val> {
