@@ -17,7 +17,7 @@ pub struct Build {
 }
 
 /// Says what differs, if the code does not give just the plain rules' moves in every position visited.
-/// Else gives how many instructions it has.
+/// Else gives how many operations were lowered.
 pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<usize, String> {
     if survey.visits.is_empty() {
         return Ok(0);
@@ -53,7 +53,7 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
             format!("{build:?}: {what}\nin position {number}, with moves {labels:?}\n{map}{position:?}")
         })?;
     }
-    Ok(graph.instructions)
+    Ok(graph.nodes)
 }
 
 struct Comparison<'a> {

@@ -35,12 +35,14 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
     let (terms, mut varies) = (terms(instance, &model), false);
     let moves = survey.visits.iter().flat_map(|visit| visit.moves.iter().map(move |(step, _)| (visit, step)));
     let ends = moves.clone().flat_map(|(visit, step)| [&visit.position, &step.position]);
-    let states: Vec<_> = ends.flat_map(|end| graph.layout.pack(&instance.setup, end, false).unwrap()).collect();
+    let states: Vec<_> =
+        ends.flat_map(|end| graph.layout.pack(&instance.setup, end, false).unwrap()).collect();
     for (place, machine) in terms.chunks(1).map(machine).enumerate() {
         let mut output = Output::default();
         machine.run(&mut machine.scratch(), &states, &mut output);
         for ((visit, step), bounds) in moves.clone().zip(output.rows.chunks(2)) {
-            let (before, after) = (bounds[0], if step.position.status() == Status::Won { 0 } else { bounds[1] });
+            let (before, after) =
+                (bounds[0], if step.position.status() == Status::Won { 0 } else { bounds[1] });
             if after != DEAD && before > step.cost + after {
                 let (map, label) = (instance.view(&visit.position).map, &step.label);
                 return Err(format!("bound {place} falls from {before} to {after} with {label} in\n{map}"));

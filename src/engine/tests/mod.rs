@@ -25,8 +25,8 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
-/// Code with more instructions than this is checked only as the solver builds it, to keep the tests quick.
-const LARGE: usize = 6000;
+/// Rules that lower to more operations than this are checked only as the solver builds them, to keep the tests quick.
+const LARGE: usize = 25_000;
 
 /// Every build runs on the interpreter. Machine code is slower to start, so `turn` picks one for that.
 /// Gives whether the level has a lower bound that says something.
