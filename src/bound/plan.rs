@@ -21,6 +21,8 @@ pub struct Stage {
     partitions: Vec<Vec<Pattern>>,
     /// About how many states a plain search stores in the time that it takes.
     pub cost: u64,
+    /// Its patterns know more than the shared pieces, and smaller ones that did so came before it.
+    pub is_later: bool,
 }
 
 pub struct Planner<'a> {
@@ -85,7 +87,7 @@ impl<'a> Planner<'a> {
             partitions.dedup();
             if !partitions.is_empty() {
                 let cost = partitions.iter().flatten().map(|pattern| self.cost(pattern)).sum();
-                return Some(Stage { partitions, cost });
+                return Some(Stage { partitions, cost, is_later: self.pieces > 2 });
             }
         }
         None
@@ -144,7 +146,7 @@ impl<'a> Planner<'a> {
 
     /// Leaves out the patterns that the abstraction cannot follow.
     pub fn build(&mut self, stage: &Stage, workshop: &mut Workshop) -> Result<Vec<Term>, Halt> {
-        let mut terms = Vec::new();
+        let (mut terms, mut is_followed) = (Vec::new(), false);
         for patterns in &stage.partitions {
             let last = &patterns[0].families[patterns[0].families.len() - 1];
             let is_several = patterns.len() > 1 || self.families[*last].size > 1;
@@ -154,7 +156,7 @@ impl<'a> Planner<'a> {
             let (mut whole, mut charged) = (Vec::new(), Vec::new());
             for pattern in patterns {
                 let Some(code) = abstraction(&self.cones, pattern) else { continue };
-                self.longest = self.longest.max(code.registers);
+                (self.longest, is_followed) = (self.longest.max(code.registers), true);
                 let tables = workshop.tables(code, pattern, self.families, wanted)?;
                 for (list, table) in [(&mut whole, tables.whole), (&mut charged, tables.charged)] {
                     list.extend(table.filter(|table| table.is_telling).map(|table| (pattern.clone(), table)));
@@ -168,6 +170,10 @@ impl<'a> Planner<'a> {
             let alike = patterns[0].families.iter().filter(|family| *family == last).count();
             let divisor = Some(choose(self.families[*last].size - 1, alike - 1));
             terms.extend([Term { tables: whole, divisor: None }, Term { tables: charged, divisor }]);
+        }
+        // More pieces only fork more.
+        if !is_followed && self.pieces > 1 {
+            self.pieces = MOST_PIECES + 1;
         }
         terms.retain(|term| !term.tables.is_empty());
         Ok(terms)

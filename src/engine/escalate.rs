@@ -12,7 +12,7 @@ use crate::search::{Account, Cutoff, Ending, Halt, Progress, Request, Search};
 /// No bound is looked for before this many states, and those that pay for a model of the rules.
 const FIRST_PAUSE: u64 = 2048;
 /// A stage is built once the search has stored this many times its cost: if it has a bound, which makes
-/// each state dearer; if no table has been made yet; and if those that were made did not help.
+/// each state dearer; for the smallest patterns; and for larger ones where those did not help.
 const PATIENCE: [f64; 3] = [0.2, 1.0, 8.0];
 /// New bounds are taken if they are expected to leave less than this part of the states: where there were
 /// none, and where there were some.
@@ -114,8 +114,7 @@ impl Escalation<'_> {
         let (model, setup, layout) = (climb.model, &self.instance.setup, &self.graph.layout);
         let machine = |terms: &[Term], backend| Machine::new(formula(terms, model, setup, layout), backend);
         while let Some(stage) = climb.planner.next_stage() {
-            let patience =
-                PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(!climb.terms.is_empty()) }];
+            let patience = PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(stage.is_later) }];
             self.advance(&mut search, (stage.cost as f64 * patience) as u64)?;
             match climb.planner.build(&stage, &mut climb.workshop) {
                 Ok(terms) => climb.terms.extend(terms),

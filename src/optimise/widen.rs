@@ -10,7 +10,7 @@ use super::rewrite::{needed, rewrite};
 use crate::ir::{Circuit, Graph, NodeId, Op, TableRef, Val, WORD_BITS, bits_for};
 
 /// What a look-up costs at most, in other operations, and how many bytes of table add one to that.
-const DEAREST_LOOKUP: usize = 50;
+const DEAREST_LOOKUP: usize = 30;
 const BYTES_PER_OPERATION: usize = 40;
 /// Taking a value out of the word.
 const EXTRACTION: usize = 2;
