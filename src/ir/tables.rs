@@ -13,6 +13,9 @@ use super::range::Range;
 /// Longer tables cost more to combine, in time and in cache, than the operation that it saves.
 const MAX_FUSED: usize = 1 << 16;
 
+/// Once all tables have this many entries, only short ones are combined.
+const CROWDED: (usize, usize) = (1 << 22, 64);
+
 pub type TableRef = u32;
 
 /// Names a function, with two numbers of its own, so that its table is made once.
@@ -71,6 +74,10 @@ impl Tables {
         self.size += values.len();
         self.entries.push(Entry { values, range, is_identity });
         self.entries.len() as TableRef - 1
+    }
+
+    fn longest_fused(&self) -> usize {
+        if self.size > CROWDED.0 { CROWDED.1 } else { self.most_fused.unwrap_or(MAX_FUSED) }
     }
 
     fn length(&self, columns: [Column; 3]) -> usize {
@@ -167,7 +174,7 @@ impl Graph {
                 _ => return None,
             };
         }
-        (self.tables.length(columns) <= self.tables.most_fused.unwrap_or(MAX_FUSED)).then(|| {
+        (self.tables.length(columns) <= self.tables.longest_fused()).then(|| {
             let table = self.tables.derive(key, columns, f);
             self.lookup_at_root(table, root)
         })

@@ -3,6 +3,12 @@
 use crate::harness::Test;
 
 #[test]
+fn games_prints_the_file_of_one() {
+    let file = std::fs::read_to_string(crate::harness::repo("puzzles/tilt.pz")).unwrap();
+    assert_eq!(Test::new().run(&["games", "tilt"]).exits(0).stdout, file);
+}
+
+#[test]
 fn games_lists_every_file_in_puzzles() {
     let listing = Test::new().run(&["games"]).exits(0).stdout;
     let listed: Vec<_> =

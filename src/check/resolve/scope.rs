@@ -142,6 +142,21 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A variant's author cannot see what the game that it extends calls things.
+    fn kinds_by_name(&self) -> Option<String> {
+        const MOST_LISTED: usize = 12;
+        let kinds = self
+            .names
+            .authors
+            .iter()
+            .filter(|(_, definition)| matches!(definition.meaning, ExprKind::Kind(_)));
+        let is_inherited = kinds.clone().any(|(_, definition)| definition.span.file != 0);
+        let mut names: Vec<_> = kinds.map(|(name, _)| format!("`{name}`")).collect();
+        names.sort_unstable();
+        (is_inherited && names.len() <= MOST_LISTED)
+            .then(|| format!("the tiles and pieces are {}", names.join(", ")))
+    }
+
     fn advice(&self, unknown: &str) -> Option<String> {
         let declared = self.names.authors.keys().chain(self.names.standard.keys());
         let known = self.frame.bound.iter().chain(declared).map(String::as_str);
@@ -150,7 +165,9 @@ impl<'a> Resolver<'a> {
             if self.fields.iter().any(|(field, _)| field == unknown) {
                 return Some(format!("`{unknown}` is a field: say whose, as in `p.{unknown}`"));
             }
-            nearest(unknown, known).map(|name| format!("did you mean `{name}`?"))
+            nearest(unknown, known)
+                .map(|name| format!("did you mean `{name}`?"))
+                .or_else(|| self.kinds_by_name())
         })
     }
 }
@@ -158,6 +175,7 @@ impl<'a> Resolver<'a> {
 /// What to write for a name that belongs elsewhere in the language, or to another language.
 fn habit(name: &str) -> Option<&'static str> {
     Some(match name {
+        "opposite" | "reverse" => "the opposite of a direction `d` is `-d`",
         "self" | "mover" | "heading" => {
             "`self`, `mover` and `heading` exist only in `solid if`, and a fence has no `self`"
         }

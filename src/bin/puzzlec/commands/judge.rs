@@ -71,7 +71,7 @@ impl Task for Judge {
         }
         output::note(format!("{}: error", self.caption(job)));
         if let Outcome::Error(error) = outcome {
-            Fault::of_rule(None, *error).explain();
+            Fault::of_rule(job.1.instance().ok().as_ref(), *error).explain();
         }
         Exit::Error
     }

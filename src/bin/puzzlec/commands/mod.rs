@@ -41,7 +41,7 @@ pub enum Command {
     Fmt(fmt::Args),
     /// Write a working puzzle file to start from
     New(new::Args),
-    /// List the bundled games
+    /// List the bundled games, or print one
     Games(games::Args),
     /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp(lsp::Args),
