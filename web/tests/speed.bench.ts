@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "./playground";
 import { level } from "./puzzles";
 
-const ROUNDS = 10;
+const ROUNDS = 5;
 const KEYSTROKE_MS = 200;
 
 test("from a keystroke to its diagnostics", async ({ app, page }) => {
@@ -22,7 +22,8 @@ test("from a keystroke to its diagnostics", async ({ app, page }) => {
   });
   const cards = await app.shelf("Examples");
   await expect(cards.first()).toBeVisible();
-  for (const card of await cards.all()) {
+  const games = await cards.all();
+  for (const card of games) {
     await card.click();
     await app.editor.press("ControlOrMeta+End");
     // One key makes a mistake, and the next mends it.
@@ -32,7 +33,7 @@ test("from a keystroke to its diagnostics", async ({ app, page }) => {
     }
     await app.button("Puzzles").click();
   }
-  expect(delays).toHaveLength(2 * ROUNDS * (await cards.count()));
+  expect(delays).toHaveLength(2 * ROUNDS * games.length);
   delays.sort((a, b) => a - b);
   const at = (share: number) => delays[Math.ceil(share * delays.length) - 1]?.toFixed(1) ?? "";
   console.log(

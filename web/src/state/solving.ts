@@ -84,11 +84,13 @@ async function solveWaiting(): Promise<void> {
   const current = work;
   if (!current || solver.isBusy) return;
   const rank = ([index, seconds]: [number, number]) => seconds * (index === level.peek() ? 1 : 2);
+  let hasSearchedLong = false;
   while (current.waiting.size > 0) {
     const [index, seconds] = [...current.waiting].reduce((best, job) =>
       rank(job) < rank(best) ? job : best,
     );
     current.waiting.delete(index);
+    hasSearchedLong ||= seconds > SECONDS.glance;
     const result = await solve(current.text, index, seconds);
     if (work !== current) return;
     if (seconds === SECONDS.glance && result.state === "done" && result.canGoOn) {
@@ -103,8 +105,8 @@ async function solveWaiting(): Promise<void> {
       record(index, current.text, result);
     }
   }
-  // WebAssembly gives memory back only when its worker ends.
-  solver.stop();
+  // WebAssembly gives memory back only when its worker ends. After mere glances it holds little.
+  if (hasSearchedLong) solver.stop();
 }
 
 export function searchLonger(index: number): void {
@@ -117,7 +119,7 @@ export function searchLonger(index: number): void {
 export function startSolving(): void {
   checked.subscribe((version) => {
     work = undefined;
-    solver.stop();
+    if (solver.isBusy) solver.stop();
     clearTimeout(timer);
     unshown.clear();
     const levels = sound.peek()?.levels ?? [];
