@@ -41,23 +41,32 @@ test("from a keystroke to its diagnostics", async ({ app, page }) => {
   );
 });
 
-test("states a second on Sokoban", async ({ app }) => {
-  const read = (name: string) =>
-    readFileSync(new URL(`../../benches/packs/${name}`, import.meta.url), "utf8");
-  const maps = read("sokoban.txt")
-    .split(/\n\s*\n/)
-    .map((entry) => entry.split("\n").filter((row) => /^[ #]*#/.test(row)));
-  const answers = read("sokoban.answers").trim().split("\n");
-  let [states, seconds] = [0, 0];
-  for (const [index, rows] of maps.filter((rows) => rows.length > 0).entries()) {
-    await app.open('puzzle "Bench" extends "sokoban"\n' + level("", ...rows));
-    const answer = answers[index] === "-1" ? "unsolvable" : `shortest ${answers[index] ?? ""}`;
-    await expect(app.levels).toHaveText([`Level 1 ${answer}`]);
-    const exact = await app.verdict.locator("[title*=states]").getAttribute("title");
-    const [found = NaN, took = NaN] = exact?.match(/[\d.]+/g)?.map(Number) ?? [];
-    [states, seconds] = [states + found, seconds + took];
-  }
-  console.log(
-    `${states} states in ${seconds.toFixed(2)} s: ${(states / seconds / 1e6).toFixed(2)} million a second`,
-  );
-});
+const read = (name: string) => readFileSync(new URL(`../../benches/packs/${name}`, import.meta.url), "utf8");
+const ROOM = "##########|#@       #|# $ $ $  #|#   $ $  #|#        #|#   ##   #|#...##.. #|##########";
+const SOKOBAN = {
+  "one long search": { maps: [ROOM.split("|")], answers: ["46"] },
+  "the benchmark's pack": {
+    maps: read("sokoban.txt")
+      .split(/\n\s*\n/)
+      .map((entry) => entry.split("\n").filter((row) => /^[ #]*#/.test(row)))
+      .filter((rows) => rows.length > 0),
+    answers: read("sokoban.answers").trim().split("\n"),
+  },
+};
+
+for (const [name, { maps, answers }] of Object.entries(SOKOBAN)) {
+  test(`states a second on Sokoban: ${name}`, async ({ app }) => {
+    let [states, seconds] = [0, 0];
+    for (const [index, rows] of maps.entries()) {
+      await app.open('puzzle "Bench" extends "sokoban"\n' + level("", ...rows));
+      const answer = answers[index] === "-1" ? "unsolvable" : `shortest ${answers[index] ?? ""}`;
+      await expect(app.levels).toHaveText([`Level 1 ${answer}`]);
+      const exact = await app.verdict.locator("[title*=states]").getAttribute("title");
+      const [found = NaN, took = NaN] = exact?.match(/[\d.]+/g)?.map(Number) ?? [];
+      [states, seconds] = [states + found, seconds + took];
+    }
+    console.log(
+      `${states} states in ${seconds.toFixed(2)} s: ${(states / seconds / 1e6).toFixed(2)} million a second`,
+    );
+  });
+}
