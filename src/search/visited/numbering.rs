@@ -74,7 +74,7 @@ impl Numbering {
         let mut left = 0;
         for from in (0..unknown.len()).step_by(GROUP) {
             let group = from..unknown.len().min(from + GROUP);
-            self.prefetch(&unknown[group.clone()]);
+            self.prefetch(scan, &unknown[group.clone()]);
             for index in group {
                 let (lookup, place) = (unknown[index], unknown[index] as u32 as usize);
                 let number = self.find(scan, lookup, &states[place * words..][..words]).1;
@@ -105,7 +105,7 @@ impl Numbering {
     #[inline(always)]
     fn assign_with(&mut self, scan: impl Scan, words: usize, lookups: &mut Lookups) {
         for group in lookups.unknown.chunks(GROUP) {
-            self.prefetch(group);
+            self.prefetch(scan, group);
             for &lookup in group {
                 let place = lookup as u32 as usize;
                 let state = &lookups.states[place * words..][..words];
@@ -125,9 +125,17 @@ impl Numbering {
         self.slots = Slots::new(LINE_WORDS);
     }
 
-    fn prefetch(&self, lookups: &[u64]) {
+    /// Starts to fetch the lines of the table, and then the states that those point to.
+    #[inline(always)]
+    fn prefetch(&self, scan: impl Scan, lookups: &[u64]) {
         let view = self.slots.view();
         lookups.iter().for_each(|lookup| prefetch(view.line(tag(*lookup), 0)));
+        for lookup in lookups {
+            view.tagged(scan, tag(*lookup), |number| {
+                prefetch(&self.states[number * self.words]);
+                true
+            });
+        }
     }
 
     #[inline(always)]
