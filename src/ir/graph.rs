@@ -137,6 +137,13 @@ pub struct Circuit {
     pub outputs: usize,
 }
 
+impl Circuit {
+    /// All that its outlets use.
+    pub fn roots(&self) -> impl Iterator<Item = Val> {
+        self.outlets.iter().flat_map(|outlet| outlet.contents().chain([outlet.when]))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,

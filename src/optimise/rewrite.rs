@@ -4,8 +4,7 @@ use crate::ir::{Circuit, Graph, NodeId, Op, Val};
 
 /// The nodes that the outlets need, in order, less what only loops carry.
 pub fn needed(circuit: &Circuit) -> Vec<NodeId> {
-    let roots = circuit.outlets.iter().flat_map(|outlet| outlet.contents().chain([outlet.when]));
-    circuit.graph.cone(roots, &mut Vec::new())
+    circuit.graph.cone(circuit.roots(), &mut Vec::new())
 }
 
 /// Builds each needed node again from its new operands, as `rule` says if it says anything. A loop or

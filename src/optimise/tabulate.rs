@@ -66,6 +66,9 @@ impl Tabulation {
     }
 
     pub fn apply(&self, circuit: &mut Circuit) {
+        if self.uses.is_empty() {
+            return;
+        }
         let tables =
             self.functions.iter().map(|(code, bits)| circuit.graph.tables.add_unshared(fill(code, *bits)));
         let tables: Vec<_> = tables.collect();
@@ -132,8 +135,7 @@ fn cuts(graph: &Graph, nodes: &[NodeId], stops_at_comparisons: bool) -> Vec<Cut>
 
 /// The nodes that something needs which could not be part of their table, in order.
 fn boundaries(circuit: &Circuit, nodes: &[NodeId], cuts: &[Cut]) -> Vec<NodeId> {
-    let mut used: FxHashSet<_> =
-        circuit.outlets.iter().flat_map(|outlet| outlet.contents().chain([outlet.when])).collect();
+    let mut used: FxHashSet<_> = circuit.roots().collect();
     for &id in nodes {
         let op = circuit.graph.nodes[id as usize].op;
         if cuts[id as usize].is_none() || matches!(op, Op::Lookup(..)) {
