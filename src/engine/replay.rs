@@ -62,13 +62,18 @@ impl<'a> Replay<'a> {
         let (mut scratch, mut before) = (None, layout.pieces_in(setup, &path[0]));
         for pair in path.windows(2) {
             let cost = self.least_cost(&pair[0], &pair[1], &mut scratch);
+            let after = layout.pieces_in(setup, &pair[1]);
             let leads_there = |step: &Step, watched| {
                 step.position.status() == Status::Playing
                     && Some(step.cost) == cost
+                    && step
+                        .position
+                        .pieces
+                        .iter()
+                        .all(|piece| after.binary_search(&(piece.kind, piece.at)).is_ok())
                     && layout.pack(setup, &step.position, watched).as_ref() == Some(&pair[1])
             };
-            let after = layout.pieces_in(setup, &pair[1]);
-            let hint = Hint::new(setup, &std::mem::replace(&mut before, after.clone()), after);
+            let hint = Hint::new(setup, &std::mem::replace(&mut before, after.clone()), after.clone());
             if !self.take(&hint, &leads_there)? && !self.take(&Hint::default(), &leads_there)? {
                 return Err(disagreement());
             }

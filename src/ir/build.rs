@@ -34,6 +34,9 @@ impl Graph {
     pub fn binary(&mut self, op: Binary, a: Val, b: Val) -> Val {
         match (a, b) {
             (Val::Const(a), Val::Const(b)) => Val::Const(op.apply(a, b)),
+            // Most conditions are joined with one that is known, so this case comes before all the others.
+            (value, FALSE) | (FALSE, value) if op == Binary::Or => value,
+            (value, TRUE) | (TRUE, value) if op == Binary::And && self.is_bool(value) => value,
             _ => self.simplified(op, a, b, PUSH_DEPTH),
         }
     }
@@ -247,6 +250,7 @@ impl Graph {
         match *values {
             [] => empty,
             [only] => only,
+            [a, b] => self.binary(op, a, b),
             _ => {
                 let (left, right) = values.split_at(values.len() / 2);
                 let (left, right) = (self.reduce(op, empty, left), self.reduce(op, empty, right));

@@ -3,7 +3,10 @@
 //! Every node is pure, loops included, so equal nodes are stored once and unused ones cost nothing.
 //! Only an [`Outlet`] has an effect. A node comes after its operands, except for a loop's phis.
 
-use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::{Binary, Unary};
 use super::range::Range;
@@ -12,7 +15,7 @@ use super::tables::{TableRef, Tables};
 pub type NodeId = u32;
 pub type LoopId = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Val {
     Node(NodeId),
     Const(i64),
@@ -34,6 +37,16 @@ impl Val {
             Self::Const(value) => Some(value),
             Self::Node(_) => None,
         }
+    }
+}
+
+impl Hash for Val {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_i64(match *self {
+            Self::Node(id) => -i64::from(id) - 0x1_0000,
+            Self::Const(value) => value,
+        });
     }
 }
 
@@ -150,7 +163,8 @@ pub struct Graph {
     pub loops: Vec<Loop>,
     pub spreads: Vec<Spread>,
     pub tables: Tables,
-    index: FxHashMap<Op, NodeId>,
+    /// The nodes by their operations, each with its hash.
+    index: HashTable<(NodeId, u32)>,
     spread_index: FxHashMap<Spread, u32>,
     /// How many loops are open.
     depth: u32,
@@ -158,8 +172,8 @@ pub struct Graph {
 
 impl Graph {
     pub fn with_capacity(nodes: usize) -> Self {
-        let index = FxHashMap::with_capacity_and_hasher(nodes, Default::default());
-        Self { nodes: Vec::with_capacity(nodes), index, ..Self::default() }
+        let (index, tables) = (HashTable::with_capacity(nodes), Tables::with_capacity(nodes / 2));
+        Self { nodes: Vec::with_capacity(nodes), index, tables, ..Self::default() }
     }
 
     #[inline]
@@ -228,28 +242,33 @@ impl Graph {
     }
 
     /// The node for `op` as it stands, or the one value in `range`.
+    #[inline(always)]
     pub(super) fn add_node(&mut self, op: Op, range: Range) -> Val {
         if range.lo == range.hi {
             return Val::Const(range.lo);
         }
-        let fresh = self.nodes.len() as NodeId;
-        let id = *self.index.entry(op).or_insert(fresh);
-        if id == fresh {
-            let (mut depth, mut is_sure) = (0, true);
-            self.operands(op, |operand| {
-                depth = depth.max(self.depth_of(operand));
-                is_sure &= self.is_sure(operand);
-            });
-            let is_sure = match op {
-                Op::Narrow(..) => false,
-                Op::Binary(Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le, ..) | Op::Distance(..) => true,
-                Op::Binary(Binary::And, _, Val::Const(mask)) if range == Range::new(0, mask) => true,
-                Op::Lookup(..) => range.covers(Range::only(0)),
-                _ => is_sure,
-            };
-            self.nodes.push(Node { op, range, is_sure, depth });
-        }
-        Val::Node(id)
+        let hash = FxBuildHasher.hash_one(op) as u32;
+        let known = self.index.find(whole_hash(hash), |&(id, _)| self.nodes[id as usize].op == op);
+        Val::Node(known.map(|&(id, _)| id).unwrap_or_else(|| self.add_fresh(op, range, hash)))
+    }
+
+    fn add_fresh(&mut self, op: Op, range: Range, hash: u32) -> NodeId {
+        let (mut depth, mut is_sure) = (0, true);
+        self.operands(op, |operand| {
+            depth = depth.max(self.depth_of(operand));
+            is_sure &= self.is_sure(operand);
+        });
+        let is_sure = match op {
+            Op::Narrow(..) => false,
+            Op::Binary(Binary::Eq | Binary::Ne | Binary::Lt | Binary::Le, ..) | Op::Distance(..) => true,
+            Op::Binary(Binary::And, _, Val::Const(mask)) if range == Range::new(0, mask) => true,
+            Op::Lookup(..) => range.covers(Range::only(0)),
+            _ => is_sure,
+        };
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push(Node { op, range, is_sure, depth });
+        self.index.insert_unique(whole_hash(hash), (id, hash), |&(_, hash)| whole_hash(hash));
+        id
     }
 
     fn add_unique(&mut self, op: Op, range: Range) -> NodeId {
@@ -319,4 +338,9 @@ impl Graph {
     pub fn distance(&mut self, spread: Val, node: Val, nodes: usize) -> Val {
         self.add_node(Op::Distance(spread, node), Range::new(super::UNREACHED, nodes as i64))
     }
+}
+
+/// A hash table reads both the lowest bits of a hash and the highest.
+pub(super) fn whole_hash(half: u32) -> u64 {
+    u64::from(half) << 32 | u64::from(half)
 }

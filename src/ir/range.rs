@@ -48,6 +48,7 @@ impl Range {
         }
     }
 
+    #[inline]
     pub fn binary(op: Binary, a: Self, b: Self) -> Self {
         let natural = a.lo >= 0 && b.lo >= 0;
         let shifts = a.lo >= 0 && Self::new(0, 63).covers(b);

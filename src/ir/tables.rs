@@ -1,13 +1,12 @@
 //! Tables of constants. Whatever is computed from look-ups at one index becomes a single look-up.
 
-use std::borrow::Cow;
-use std::hash::BuildHasher;
-use std::iter::zip;
+use std::hash::{BuildHasher, Hash, Hasher};
 
+use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::Table;
-use super::graph::{Graph, Op, Val};
+use super::graph::{Graph, Op, Val, whole_hash};
 use super::range::Range;
 
 /// Longer tables cost more to combine, in time and in cache, than the operation that it saves.
@@ -24,8 +23,11 @@ pub type FunctionKey = (&'static str, i64, i64);
 #[derive(Clone, Default)]
 pub struct Tables {
     entries: Vec<Entry>,
-    by_hash: FxHashMap<u64, Vec<TableRef>>,
-    derived: FxHashMap<(FunctionKey, [Column; 3]), TableRef>,
+    /// The tables by their values, each with its hash.
+    index: HashTable<(TableRef, u32)>,
+    derived: FxHashMap<Recipe, TableRef>,
+    /// Where a table is worked out, since it is often one that is known.
+    draft: Vec<i64>,
     size: usize,
     /// A lower limit than the usual on the length of those that are combined.
     pub most_fused: Option<usize>,
@@ -39,7 +41,7 @@ struct Entry {
 }
 
 /// An operand, as a function of the index.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
     Const(i64),
     Table(TableRef),
@@ -47,7 +49,42 @@ enum Column {
     Index(usize),
 }
 
+#[derive(Clone, Copy, Eq)]
+struct Recipe(FunctionKey, [Column; 3]);
+
+impl PartialEq for Recipe {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let (&Self((name, a, b), columns), &Self((other_name, c, d), others)) = (self, other);
+        (a, b) == (c, d) && columns == others && (std::ptr::eq(name, other_name) || name == other_name)
+    }
+}
+
+impl Hash for Recipe {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let &Self((name, a, b), columns) = self;
+        (name.len(), a, b).hash(state);
+        for column in columns {
+            state.write_u64(match column {
+                Column::Const(value) => value as u64,
+                Column::Table(table) => u64::from(table) << 32,
+                Column::Index(length) => !length as u64,
+            });
+        }
+    }
+}
+
 impl Tables {
+    pub fn with_capacity(tables: usize) -> Self {
+        Self {
+            entries: Vec::with_capacity(tables),
+            index: HashTable::with_capacity(tables),
+            derived: FxHashMap::with_capacity_and_hasher(2 * tables, FxBuildHasher),
+            ..Self::default()
+        }
+    }
+
     pub fn values(&self, table: TableRef) -> &Table {
         &self.entries[table as usize].values
     }
@@ -57,13 +94,15 @@ impl Tables {
         self.size
     }
 
-    pub fn add(&mut self, values: Table) -> TableRef {
-        let alike = self.by_hash.entry(FxBuildHasher.hash_one(&values)).or_default();
-        if let Some(&known) = alike.iter().find(|&&known| self.entries[known as usize].values == values) {
+    pub fn add(&mut self, values: impl AsRef<[i64]> + Into<Table>) -> TableRef {
+        let hash = FxBuildHasher.hash_one(values.as_ref()) as u32;
+        let is_same = |&(known, _): &_| self.values(known)[..] == *values.as_ref();
+        if let Some(&(known, _)) = self.index.find(whole_hash(hash), is_same) {
             return known;
         }
-        alike.push(self.entries.len() as TableRef);
-        self.add_unshared(values)
+        let table = self.add_unshared(values.into());
+        self.index.insert_unique(whole_hash(hash), (table, hash), |&(_, hash)| whole_hash(hash));
+        table
     }
 
     /// For a table that is too large to be worth comparing with the others.
@@ -89,34 +128,47 @@ impl Tables {
         lengths[0].min(lengths[1]).min(lengths[2])
     }
 
+    #[inline(always)]
     fn derive(&mut self, key: FunctionKey, columns: [Column; 3], f: impl Fn([i64; 3]) -> i64) -> TableRef {
-        if let Some(&table) = self.derived.get(&(key, columns)) {
-            return table;
-        }
+        let recipe = Recipe(key, columns);
+        self.derived.get(&recipe).copied().unwrap_or_else(|| self.work_out(recipe, f))
+    }
+
+    fn work_out(&mut self, recipe: Recipe, f: impl Fn([i64; 3]) -> i64) -> TableRef {
+        let (Recipe(_, columns), mut draft) = (recipe, std::mem::take(&mut self.draft));
         let length = self.length(columns);
-        let column = |column| match column {
-            Column::Table(table) => Cow::Borrowed(&self.values(table)[..length]),
-            Column::Const(value) => Cow::Owned(vec![value; length]),
-            Column::Index(_) => Cow::Owned((0..length as i64).collect()),
-        };
-        let values = match columns {
+        let values = |table| &self.values(table)[..length];
+        match columns {
             [Column::Index(_), Column::Const(b), Column::Const(c)] => {
-                (0..length as i64).map(|a| f([a, b, c])).collect()
+                draft.extend((0..length as i64).map(|a| f([a, b, c])))
             }
-            [a, Column::Const(b), Column::Const(c)] => column(a).iter().map(|&a| f([a, b, c])).collect(),
-            [a, b, Column::Const(c)] => zip(&*column(a), &*column(b)).map(|(&a, &b)| f([a, b, c])).collect(),
-            [a, b, c] => {
-                zip(zip(&*column(a), &*column(b)), &*column(c)).map(|((&a, &b), &c)| f([a, b, c])).collect()
+            [Column::Table(a), Column::Const(b), Column::Const(c)] => {
+                draft.extend(values(a).iter().map(|&a| f([a, b, c])))
             }
-        };
-        let table = self.add(values);
-        self.derived.insert((key, columns), table);
+            [Column::Table(a), Column::Table(b), Column::Const(c)] => {
+                draft.extend(values(a).iter().zip(values(b)).map(|(&a, &b)| f([a, b, c])))
+            }
+            _ => draft.extend((0..length).map(|index| {
+                f(columns.map(|column| match column {
+                    Column::Const(value) => value,
+                    Column::Table(table) => values(table)[index],
+                    Column::Index(_) => index as i64,
+                }))
+            })),
+        }
+        let table = self.add(&draft[..]);
+        self.derived.insert(recipe, table);
+        if draft.len() <= MAX_FUSED {
+            draft.clear();
+            self.draft = draft;
+        }
         table
     }
 }
 
 impl Graph {
     /// The index that `value` is looked up by.
+    #[inline]
     pub fn root(&self, value: Val) -> Option<Val> {
         match self.op(value)? {
             Op::Lookup(_, index) => Some(index),
@@ -143,11 +195,11 @@ impl Graph {
     pub fn map(&mut self, key: FunctionKey, value: Val, f: impl Fn(i64) -> i64) -> Val {
         match value {
             Val::Const(value) => Val::Const(f(value)),
-            Val::Node(_) => self.map_node(key, value, &f),
+            Val::Node(_) => self.map_node(key, value, f),
         }
     }
 
-    fn map_node(&mut self, key: FunctionKey, value: Val, f: &dyn Fn(i64) -> i64) -> Val {
+    fn map_node(&mut self, key: FunctionKey, value: Val, f: impl Fn(i64) -> i64) -> Val {
         let (root, column) = match self.op(value) {
             Some(Op::Select(when, Val::Const(a), Val::Const(b))) => return self.select(when, f(a), f(b)),
             Some(Op::Lookup(table, root)) => (root, Column::Table(table)),
@@ -158,6 +210,7 @@ impl Graph {
     }
 
     /// `f` of the operands as one look-up, if each is a constant, a look-up by one index or that index.
+    #[inline(always)]
     pub(super) fn fuse(
         &mut self,
         key: FunctionKey,

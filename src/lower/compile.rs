@@ -92,9 +92,10 @@ pub fn compile(
 
 impl<'a> Compiler<'a> {
     fn new(lowering: &mut Lowering<'a>, layout: &'a Layout, purpose: Purpose) -> Self {
-        lowering.graph = Graph::with_capacity(512);
+        lowering.graph = Graph::with_capacity(896);
         let words = lowering.inputs(layout);
         let before = Arc::new(lowering.unpack(layout, words));
+        lowering.fill_occupied(layout);
         if purpose == Purpose::Explore {
             lowering.store.set(Key::WON_STATE, Value::Words(before.words[..].into()));
             lowering.unpacked = Some(before.clone());

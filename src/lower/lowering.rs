@@ -167,6 +167,17 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub fn spend(&mut self) -> Flow<()> {
         self.work += 1;
+        let has_room =
+            self.graph.nodes.len() <= limits::NODES && self.graph.tables.size() <= limits::TABLE_ENTRIES;
+        if has_room && self.work <= limits::WORK && !self.work.is_multiple_of(1024) {
+            Ok(())
+        } else {
+            self.check_limits()
+        }
+    }
+
+    #[cold]
+    fn check_limits(&self) -> Flow<()> {
         if self.work.is_multiple_of(1024) && (self.is_cancelled)() {
             return Err(self.error("this was interrupted"));
         }

@@ -28,3 +28,6 @@ use lowering::{Flow, Lowering, Stop, outside_moves};
 pub use state::{Layout, Watch};
 pub use view::{Look, PieceView, View, view};
 pub use world::{Position, Setup, Status};
+
+/// A list that is mostly short. Lowering makes very many, and these need no allocation.
+type Few<T, const N: usize = 4> = smallvec::SmallVec<[T; N]>;

@@ -126,7 +126,7 @@ fn value_count(layout: &Layout, group: usize) -> Option<u64> {
 
 fn family(lowering: &Lowering, layout: &Layout, index: usize, before: &Unpacked) -> Family {
     let (setup, group, values) = (lowering.setup, &layout.groups[index], value_count(layout, index));
-    let slots = values.map_or_else(Vec::new, |_| lowering.slots_in(index));
+    let slots = values.map_or_else(Default::default, |_| lowering.slots_in(index));
     Family {
         members: slots.into_iter().map(|slot| before.record(slot)[0]).collect(),
         size: group.size,

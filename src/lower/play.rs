@@ -6,7 +6,7 @@ use super::control::Key;
 use super::moves::Chooser;
 use super::value::Value;
 use super::world::{Offset, Piece, Position, Setup, Status};
-use super::{Flow, Lowering, Stop, outside_moves};
+use super::{Few, Flow, Lowering, Stop, outside_moves};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{TRUE, Val};
 use crate::program::{FunctionId, KindId, Move};
@@ -153,14 +153,15 @@ impl<'a> Chooser<'a> for Playing<'_, '_> {
 impl<'a> Lowering<'a> {
     pub fn at_position(setup: &'a Setup, position: &Position) -> Self {
         let mut lowering = Self::new(setup, None);
-        let constants = |values: &[i64]| values.iter().copied().map(Val::Const).collect::<Vec<_>>();
+        let constants = |values: &[i64]| values.iter().copied().map(Val::Const).collect::<Few<_>>();
+        lowering.reserve_slots(position.pieces.len());
         lowering.store.set(Key::TILES, Value::Changes(position.changes.clone()));
         position
             .vars
             .iter()
-            .for_each(|words| _ = lowering.store.add_state(Value::Words(constants(words).into())));
+            .for_each(|words| _ = lowering.store.add_state(Value::Words(constants(words)[..].into())));
         // Pieces that come to be alike in a move keep the order that they began it in, as compiled ones do.
-        let mut pieces: Vec<_> = position.pieces.iter().collect();
+        let mut pieces: Few<_, 16> = position.pieces.iter().collect();
         pieces.sort_by(|a, b| {
             a.at.cmp(&b.at).then_with(|| setup.alike_attributes(a).cmp(&setup.alike_attributes(b)))
         });
@@ -188,7 +189,7 @@ impl<'a> Lowering<'a> {
                 attributes: attributes.collect(),
             }
         });
-        let mut pieces: Vec<_> = pieces.collect();
+        let mut pieces = Vec::from_iter(pieces);
         pieces.sort_unstable_by_key(|piece| piece.id);
         let words =
             |var| self.store.get(Key::var(var)).words().iter().map(|&word| self.constant(word)).collect();

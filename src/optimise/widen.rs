@@ -85,5 +85,5 @@ fn side_by_side(graph: &mut Graph, columns: &[Column], length: usize) -> TableRe
             .zip(values.iter())
             .for_each(|(word, value)| *word = *word << column.bits | (value - least));
     }
-    graph.tables.add(words.into())
+    graph.tables.add(words)
 }

@@ -6,9 +6,7 @@ use crate::lower::{Flow, Lowering};
 use crate::program::Builtin;
 
 impl Lowering<'_> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, arguments: Vec<Value>) -> Flow<Value> {
-        let mut arguments = arguments.into_iter();
-        let [a, b, c] = [(); 3].map(|()| arguments.next().unwrap_or_default());
+    pub(super) fn builtin(&mut self, builtin: Builtin, [a, b, c]: [Value; 3]) -> Flow<Value> {
         Ok(match builtin {
             Builtin::Step => {
                 let (body, by) = (self.as_body(a)?, self.as_dir(b)?);

@@ -4,7 +4,7 @@ use crate::ir::{FALSE, TRUE};
 use crate::lower::control::Key;
 use crate::lower::value::Value;
 use crate::lower::{Flow, Lowering, Watch, limits};
-use crate::program::{Argument, FunctionId};
+use crate::program::{Argument, FunctionId, LocalId};
 
 impl<'a> Lowering<'a> {
     /// Runs a part of another declaration, whose first locals are `frame`.
@@ -29,6 +29,14 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn call(&mut self, callee: Value, arguments: &[Argument]) -> Flow<Value> {
         let span = self.span;
+        if let Value::Builtin(builtin) = callee {
+            let mut values: [Value; 3] = Default::default();
+            for (value, argument) in values.iter_mut().zip(arguments) {
+                *value = self.expr(&argument.value)?;
+            }
+            self.span = span;
+            return self.builtin(builtin, values);
+        }
         let mut frame = Vec::with_capacity(arguments.len() + 4);
         for (place, argument) in arguments.iter().enumerate() {
             let named = match (&callee, &argument.name) {
@@ -38,13 +46,13 @@ impl<'a> Lowering<'a> {
                 _ => None,
             };
             let place = named.unwrap_or(place);
-            frame.resize(frame.len().max(place + 1), Value::Nothing);
-            frame[place] = self.expr(&argument.value)?;
+            let value = self.expr(&argument.value)?;
+            put(&mut frame, place, value);
         }
         self.span = span;
         match callee {
             Value::Function(id) => self.inline(id, frame),
-            Value::Builtin(builtin) => self.builtin(builtin, frame),
+
             other => self.mismatch("a rule or def", &other),
         }
     }
@@ -76,5 +84,15 @@ impl<'a> Lowering<'a> {
             _ => {}
         }
         Ok(())
+    }
+}
+
+pub(super) fn put(frame: &mut Vec<Value>, local: LocalId, value: Value) {
+    while frame.len() < local {
+        frame.push(Value::Nothing);
+    }
+    match frame.get_mut(local) {
+        Some(place) => *place = value,
+        None => frame.push(value),
     }
 }

@@ -22,10 +22,7 @@ impl Lowering<'_> {
     }
 
     pub fn bind(&mut self, local: LocalId, value: Value) {
-        if self.frame.len() <= local {
-            self.frame.resize(local + 1, Value::Nothing);
-        }
-        self.frame[local] = value;
+        super::call::put(&mut self.frame, local, value);
     }
 
     fn statement(&mut self, stmt: &Stmt) -> Flow<()> {

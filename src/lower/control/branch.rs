@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::store::{Key, Writes};
 use crate::ir::{FALSE, TRUE, Val};
 use crate::lower::value::{Dir, Value};
-use crate::lower::{Flow, Lowering, Stop};
+use crate::lower::{Few, Flow, Lowering, Stop};
 
 pub struct Branch<T> {
     /// `None` if the move ended in it.
@@ -31,16 +31,23 @@ impl Lowering<'_> {
             Value::Int(int) => Value::Int(resolve(int)),
             Value::Cell(cell) => Value::Cell(resolve(cell)),
             Value::Dir(Dir { row, col }) => Value::Dir(Dir { row: resolve(row), col: resolve(col) }),
-            Value::Words(ref words) => Value::Words(words.iter().copied().map(resolve).collect()),
+            Value::Words(ref words) if words.iter().any(|&word| resolve(word) != word) => {
+                Value::Words(words.iter().copied().map(resolve).collect())
+            }
             ref value => value.clone(),
         }
     }
 
+    #[inline]
     pub fn read_scalar(&mut self, key: Key) -> Val {
-        self.read(key).scalar().unwrap_or(FALSE)
+        match (self.store.get(key), &self.store.reads) {
+            (&Value::Cell(known @ Val::Const(_)) | &Value::Int(known @ Val::Const(_)), None) => known,
+            _ => self.read(key).scalar().unwrap_or(FALSE),
+        }
     }
 
     /// A variable's number, just as it was stored.
+    #[inline]
     pub fn flag(&self, key: Key) -> Val {
         self.store.get(key).scalar().unwrap_or(FALSE)
     }
@@ -123,7 +130,7 @@ impl Lowering<'_> {
         mut body: impl FnMut(&mut Self, usize) -> Flow<T>,
     ) -> Flow<Vec<(Val, T)>> {
         let decided = cases.iter().map(|&case| self.decide(case)).enumerate();
-        let open: Vec<_> = decided.filter(|(_, case)| *case != FALSE).collect();
+        let open: Few<_> = decided.filter(|(_, case)| *case != FALSE).collect();
         if let Some(&(index, _)) = open.iter().find(|(_, case)| *case == TRUE) {
             return Ok(vec![(TRUE, body(self, index)?)]);
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::store::Key;
 use crate::ir::{Binary, FALSE, Range, TRUE, Val};
 use crate::lower::value::{Item, Items, List, Repeats, Value};
-use crate::lower::{Flow, Lowering};
+use crate::lower::{Few, Flow, Lowering};
 use crate::program::{Binder, Expr, Fold};
 
 /// A range that may be longer than this gets a loop.
@@ -79,7 +79,8 @@ impl<'a> Lowering<'a> {
             if !items.is_in_order() && items.all.len() > longest {
                 return this.visit_in_a_loop(&items, body);
             }
-            this.sorted(&items)?.iter().try_for_each(|item| this.visit(item, body))
+            let sorted = if items.is_in_order() { items.all.clone() } else { this.sorted(&items)?.into() };
+            sorted.iter().try_for_each(|item| this.visit(item, body))
         })
     }
 
@@ -98,7 +99,7 @@ impl<'a> Lowering<'a> {
     fn visit_in_a_loop(&mut self, items: &Items, body: Body<'_, 'a>) -> Flow<()> {
         let any = self.graph.any(&items.presences());
         let run = |this: &mut Self| {
-            let left = this.store.add_local(Value::Words(items.presences().into()));
+            let left = this.store.add_local(Value::Words(items.presences()[..].into()));
             this.compiled_loop(&mut |this| {
                 let presences = this.store.get(left).words().iter();
                 let all = items.all.iter().zip(presences).map(|(item, &present)| item.with_presence(present));
@@ -233,7 +234,7 @@ impl<'a> Lowering<'a> {
         }
         let terms = self.items(list)?.all.iter().map(|item| term(self, item)).collect::<Flow<Vec<_>>>()?;
         Ok([0, 1].map(|column| {
-            let values: Vec<_> = terms.iter().map(|terms| terms[column]).collect();
+            let values: Few<_, 8> = terms.iter().map(|terms| terms[column]).collect();
             self.graph.reduce(columns[column].0, columns[column].1, &values)
         }))
     }

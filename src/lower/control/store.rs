@@ -68,12 +68,13 @@ impl Store {
             fate: vec![Value::Bool(TRUE), no.clone(), no.clone(), one.clone(), Value::Nothing],
             state: vec![Value::Nothing, Value::Nothing, no.clone(), Value::Int(Val::Const(0))],
             locals: vec![one, Value::Text(None), no],
-            trail: Vec::new(),
+            trail: Vec::with_capacity(16),
             open_marks: 0,
             reads: None,
         }
     }
 
+    #[inline]
     pub fn get(&self, key: Key) -> &Value {
         match key {
             Key::Fate(index) => &self.fate[index],
@@ -96,6 +97,10 @@ impl Store {
         if self.open_marks > 0 {
             self.trail.push((key, old));
         }
+    }
+
+    pub fn reserve_state(&mut self, more: usize) {
+        self.state.reserve(more);
     }
 
     /// Gives its index, for [`Key::State`].

@@ -47,7 +47,15 @@ impl Lowering<'_> {
         if board.is_padded() { self.shift(cell, (0, 0).into()) } else { cell }
     }
 
+    #[inline]
     pub fn shift(&mut self, cell: Val, by: Dir) -> Val {
+        match (cell, by.constant()) {
+            (Val::Const(cell), Some(by)) => self.setup.board.shift(cell, by).into(),
+            _ => self.shift_unknown(cell, by),
+        }
+    }
+
+    fn shift_unknown(&mut self, cell: Val, by: Dir) -> Val {
         let board = &self.setup.board;
         if let Some(offset) = by.constant() {
             let shifted = self.graph.map(by_offset("shift", offset), cell, |cell| board.shift(cell, offset));

@@ -1,13 +1,12 @@
 //! What is on what: `on`, `at`, and pieces shifted by a direction.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::pieces::SlotId;
 use crate::ir::{FALSE, Val};
-use crate::lower::value::{Dir, Item, Items, List, Repeats, Shifted, Value};
+use crate::lower::value::{BySlot, Dir, Item, Items, List, Repeats, Shifted, Value};
 use crate::lower::world::{ShapeId, UNIT};
-use crate::lower::{Flow, Lowering};
+use crate::lower::{Few, Flow, Lowering};
 
 const CELLS_IN_A_WORD: usize = 63;
 
@@ -19,7 +18,7 @@ enum Region {
 }
 
 impl Lowering<'_> {
-    pub fn shape_cells(&mut self, shape: ShapeId, at: Val) -> Vec<Val> {
+    pub fn shape_cells(&mut self, shape: ShapeId, at: Val) -> Few<Val> {
         let others = self.setup.shapes[shape][1..].iter().map(|&offset| self.shift(at, offset.into()));
         std::iter::once(at).chain(others).collect()
     }
@@ -59,7 +58,7 @@ impl Lowering<'_> {
         if is_itself == FALSE {
             return Ok(Value::Cell(first));
         }
-        let owners = Items::new(vec![Item::new(is_itself, value.clone())], Repeats::AtMostOne);
+        let owners = Items::one(is_itself, value.clone());
         if is_large == FALSE {
             return Ok(Value::Shifted(
                 Shifted { first, cells: self.items(&Value::Cell(first))?, owners }.into(),
@@ -81,8 +80,8 @@ impl Lowering<'_> {
         if shape == UNIT {
             return self.graph.eq(at, cell);
         }
-        let same: Vec<_> =
-            self.shape_cells(shape, at).into_iter().map(|own| self.graph.eq(own, cell)).collect();
+        let mut same = self.shape_cells(shape, at);
+        same.iter_mut().for_each(|own| *own = self.graph.eq(*own, cell));
         self.graph.any(&same)
     }
 
@@ -113,7 +112,7 @@ impl Lowering<'_> {
     }
 
     /// Whether the piece in a slot covers a cell of `region`, and is not one of `owners`.
-    fn touches(&mut self, slot: SlotId, region: &Region, owners: &BTreeMap<SlotId, Val>) -> Val {
+    fn touches(&mut self, slot: SlotId, region: &Region, owners: &BySlot) -> Val {
         let (shape, at) = (self.slots[slot].shape, self.slot_at(slot));
         let covers = match region {
             Region::Listed(cells) => {
@@ -141,7 +140,7 @@ impl Lowering<'_> {
                 self.graph.ne(shared, 0)
             }
         };
-        self.graph.and_not(covers, owners.get(&slot).copied().unwrap_or(FALSE))
+        self.graph.and_not(covers, owners.get(slot))
     }
 
     pub fn is_on(&mut self, thing: Value, target: &Value) -> Flow<Val> {
@@ -154,11 +153,11 @@ impl Lowering<'_> {
             Value::Shifted(ref shifted) => List::Items(shifted.cells.clone()),
             _ => self.list(target)?,
         };
-        let mut contacts = Vec::new();
+        let mut contacts = Few::<_, 8>::new();
         if let List::Items(items) = &targets {
             let (owners, slots) = (self.by_slot(&owners.all), self.by_slot(&items.all));
-            let region = self.region(&cells, slots.len());
-            for (slot, listed) in slots {
+            let region = self.region(&cells, slots.0.len());
+            for (slot, listed) in slots.0 {
                 let touches = self.touches(slot, &region, &owners);
                 contacts.push(self.graph.and(listed, touches));
             }
@@ -170,9 +169,10 @@ impl Lowering<'_> {
         Ok(self.graph.any(&contacts))
     }
 
-    fn is_on_slots(&mut self, cells: &Items, owners: &Items, slots: Vec<SlotId>) -> Val {
+    fn is_on_slots(&mut self, cells: &Items, owners: &Items, slots: Few<SlotId, 8>) -> Val {
         let (owners, region) = (self.by_slot(&owners.all), self.region(cells, slots.len()));
-        let contacts: Vec<_> = slots.into_iter().map(|slot| self.touches(slot, &region, &owners)).collect();
+        let contacts: Few<_, 8> =
+            slots.into_iter().map(|slot| self.touches(slot, &region, &owners)).collect();
         self.graph.any(&contacts)
     }
 
@@ -182,7 +182,7 @@ impl Lowering<'_> {
             List::Items(items) => items,
             List::Range(..) => return FALSE,
         };
-        let mut same = Vec::new();
+        let mut same = Few::<_>::new();
         for item in items.all.iter() {
             let Value::Cell(listed) = item.value else { continue };
             let (equal, on_board) = (self.graph.eq(cell, listed), self.graph.ne(listed, self.outside()));

@@ -5,7 +5,7 @@ use crate::ir::{FALSE, Range, TRUE, Val};
 use crate::lower::state::Fact;
 use crate::lower::value::{Choice, Value};
 use crate::lower::world::UNIT;
-use crate::lower::{Flow, Lowering, Stop, limits};
+use crate::lower::{Few, Flow, Lowering, Stop, limits};
 use crate::program::KindId;
 
 impl Lowering<'_> {
@@ -136,8 +136,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn is_doubled(&mut self, slot: SlotId, looks: &[Val], earlier: &[(SlotId, Vec<Val>)]) -> Val {
-        let mut doubles = Vec::new();
+    fn is_doubled(&mut self, slot: SlotId, looks: &[Val], earlier: &[(SlotId, Few<Val>)]) -> Val {
+        let mut doubles = Few::<_, 8>::new();
         // Pieces of different groups are unlike, or can never meet.
         for (other, other_looks) in earlier {
             if self.layout.is_none() || self.slots[*other].owner == self.slots[slot].owner {

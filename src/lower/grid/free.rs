@@ -1,15 +1,13 @@
 //! What blocks a step.
 
-use std::collections::BTreeMap;
-
 use super::by_offset;
-use super::pieces::{Member, SlotId};
+use super::pieces::Member;
 use crate::ir::{FALSE, TRUE, Val};
 use crate::lower::control::Key;
 use crate::lower::state::Fact;
-use crate::lower::value::{Dir, Items, Value};
-use crate::lower::world::{Offset, WAYS};
-use crate::lower::{Flow, Lowering};
+use crate::lower::value::{BySlot, Dir, Items, Value};
+use crate::lower::world::{Offset, ShapeId, WAYS};
+use crate::lower::{Few, Flow, Lowering};
 use crate::program::{Expr, Solid};
 
 /// A step that may go more ways than this counts as going anywhere.
@@ -22,12 +20,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn members_free(&mut self, members: &[Member], body: &Items, by: Dir) -> Flow<Val> {
-        let presences: Vec<_> = members.iter().map(|member| member.present).collect();
+        let presences: Few<_> = members.iter().map(|member| member.present).collect();
         let (exists, stays) = (self.graph.any(&presences), self.equal_dirs(by, (0, 0).into()));
         let moves = self.graph.not(stays);
         self.must_be_a_way(by)?;
         let unblocked = self.when(moves, |this| {
-            let (moving, mut unblocked) = (this.by_slot(&body.all), Vec::new());
+            let (moving, mut unblocked) = (this.by_slot(&body.all), Few::<_>::new());
             let obstacles = this.occupied_by_others(members);
             for member in members {
                 this.expect_steps(member, by);
@@ -57,6 +55,9 @@ impl<'a> Lowering<'a> {
     /// Tells the layout where a piece may go.
     pub(super) fn expect_steps(&mut self, member: &Member, by: Dir) {
         let Some(group) = self.group(member.owner).filter(|group| !group.roams) else { return };
+        if by.constant().is_some_and(|by| group.steps.contains(&by)) {
+            return;
+        }
         let Some(cases) = self.direction_cases(by).filter(|cases| cases.len() <= MOST_DIRECTIONS) else {
             return self.learn(Fact::Roams(group.example));
         };
@@ -69,37 +70,52 @@ impl<'a> Lowering<'a> {
         &mut self,
         member: &Member,
         by: Dir,
-        moving: &BTreeMap<SlotId, Val>,
+        moving: &BySlot,
         obstacles: Option<&[Val]>,
     ) -> Flow<Val> {
-        let (tiles, solid) = (self.read(Key::TILES), self.setup.solid_tiles());
-        let froms = self.shape_cells(member.shape, member.at);
-        let tos: Vec<_> = froms.iter().map(|&from| self.shift(from, by)).collect();
-        let mut blocked = FALSE;
-        for (&from, &to) in froms.iter().zip(&tos) {
-            let fenced = self.crosses(from, by, ('|', &['|', '-']));
-            for barrier in [self.graph.eq(to, self.outside()), fenced, self.has_kind(&tiles, to, solid)] {
-                blocked = self.graph.or(blocked, barrier);
-            }
-        }
+        let blocked = self.meets_barrier(member, by);
         if blocked == TRUE {
             return Ok(TRUE);
         }
+        let to = self.shift(member.at, by);
         let by_piece = match obstacles {
-            Some(obstacles) => self.hits(obstacles, &tos),
-            None => self.meets_solid_piece(&tos, moving),
+            Some(obstacles) => self.hits(obstacles, member.shape, to),
+            None => self.meets_solid_piece(member.shape, to, moving),
         };
         // As `not a and not b`, each part can be assumed on its own.
         let (open, vacant) = (self.graph.not(blocked), self.graph.not(by_piece));
         let mut clear = self.graph.and(open, vacant);
         if self.has_conditional_solids() {
-            for (&from, &to) in froms.iter().zip(&tos) {
+            for from in self.shape_cells(member.shape, member.at) {
+                let to = self.shift(from, by);
                 let asked = self.graph.and(member.present, clear);
                 let refused = self.and_then(asked, |this| this.is_refused(member, by, [from, to], moving))?;
                 clear = self.graph.and_not(clear, refused);
             }
         }
         Ok(self.graph.not(clear))
+    }
+
+    /// Whether the edge, a fence or a solid tile is in the way.
+    fn meets_barrier(&mut self, member: &Member, by: Dir) -> Val {
+        let (setup, shape) = (self.setup, member.shape);
+        if let Some((layout, by)) = self.layout.zip(by.constant())
+            && layout.optimises
+            && !layout.ground.walls_change
+        {
+            let key = ("barrier", (by.0 << 32) + by.1, shape as i64);
+            return self
+                .graph
+                .map(key, member.at, |at| (!layout.ground.may_step(setup, shape, at, by)).into());
+        }
+        let (tiles, solid, mut blocked) = (self.read(Key::TILES), setup.solid_tiles(), FALSE);
+        for from in self.shape_cells(shape, member.at) {
+            let (to, fenced) = (self.shift(from, by), self.crosses(from, by, ('|', &['|', '-'])));
+            for barrier in [self.graph.eq(to, self.outside()), fenced, self.has_kind(&tiles, to, solid)] {
+                blocked = self.graph.or(blocked, barrier);
+            }
+        }
+        blocked
     }
 
     /// Whether a step crosses a fence with one of some glyphs, which come with a glyph to name them by.
@@ -118,20 +134,25 @@ impl<'a> Lowering<'a> {
                 }
             }
         });
-        let crossings: Vec<_> = crossings.collect();
+        let crossings: Few<_> = crossings.collect();
         self.graph.any(&crossings)
     }
 
-    fn meets_solid_piece(&mut self, cells: &[Val], moving: &BTreeMap<SlotId, Val>) -> Val {
-        let mut meetings = Vec::new();
+    /// As [`Self::hits`], for the solid pieces that are not `moving`.
+    fn meets_solid_piece(&mut self, shape: ShapeId, at: Val, moving: &BySlot) -> Val {
+        let (cells, mut meetings) = (self.shape_cells(shape, at), Few::<_, 8>::new());
         for slot in 0..self.slots.len() {
-            let moves_too = moving.get(&slot).copied().unwrap_or(FALSE);
+            let moves_too = moving.get(slot);
             if moves_too != TRUE && self.setup.is_solid(self.slots[slot].kind) {
                 let at = self.slot_at(slot);
-                let covers: Vec<_> =
-                    cells.iter().map(|&cell| self.shape_covers(self.slots[slot].shape, at, cell)).collect();
-                let covers = self.graph.any(&covers);
-                meetings.push(self.graph.and_not(covers, moves_too));
+                let mut covers = FALSE;
+                for own in self.shape_cells(self.slots[slot].shape, at) {
+                    for &cell in &cells {
+                        let same = self.graph.eq(own, cell);
+                        covers = self.graph.or(covers, same);
+                    }
+                }
+                meetings.extend((covers != FALSE).then(|| self.graph.and_not(covers, moves_too)));
             }
         }
         self.graph.any(&meetings)
@@ -143,13 +164,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Whether a `solid if` blocks the step from one cell to the other.
-    fn is_refused(
-        &mut self,
-        member: &Member,
-        by: Dir,
-        [from, to]: [Val; 2],
-        moving: &BTreeMap<SlotId, Val>,
-    ) -> Flow<Val> {
+    fn is_refused(&mut self, member: &Member, by: Dir, [from, to]: [Val; 2], moving: &BySlot) -> Flow<Val> {
         let (program, tiles, mut refusals) = (self.program, self.read(Key::TILES), Vec::new());
         let mut ask = |this: &mut Self, name: &'a str, applies: Val, itself: Value, condition: &Expr| {
             let frame = vec![itself, Value::Piece(member.piece.clone()), Value::Dir(by)];
@@ -169,7 +184,7 @@ impl<'a> Lowering<'a> {
             for slot in self.slots_of(Some(id)) {
                 let at = self.slot_at(slot);
                 let covers = self.shape_covers(self.slots[slot].shape, at, to);
-                let applies = self.graph.and_not(covers, moving.get(&slot).copied().unwrap_or(FALSE));
+                let applies = self.graph.and_not(covers, moving.get(slot));
                 ask(self, &kind.name, applies, self.slots[slot].piece(), condition)?;
             }
         }

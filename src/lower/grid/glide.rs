@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
                 let may_step = run.layout.ground.may_step(setup, member.shape, cell, run.by);
                 if may_step { rooms[(cell + run.stride) as usize] + 1 } else { 0 }
             });
-            self.graph.tables.add(rooms.into())
+            self.graph.tables.add(rooms)
         });
         self.graph.lookup(table, member.at)
     }
@@ -287,7 +287,7 @@ impl<'a> Lowering<'a> {
         if glide.next_stop.is_empty() {
             return outside;
         }
-        let (tiles, table) = (self.read(Key::TILES), self.graph.tables.add(glide.next_stop[..].into()));
+        let (tiles, table) = (self.read(Key::TILES), self.graph.tables.add(&glide.next_stop[..]));
         let mut cell = self.graph.lookup(table, member.at);
         while cell != outside && stops.len() < MOST_STOPS {
             let distance = self.graph.sub(cell, member.at);

@@ -7,7 +7,7 @@ use crate::lower::control::Key;
 use crate::lower::state::Group;
 use crate::lower::value::{Choice, Item, Items, Repeats, Value};
 use crate::lower::world::ShapeId;
-use crate::lower::{Flow, Lowering};
+use crate::lower::{Few, Flow, Lowering};
 use crate::program::KindId;
 
 pub type SlotId = usize;
@@ -68,6 +68,11 @@ impl<'a> Lowering<'a> {
         self.slots.len() - 1
     }
 
+    pub fn reserve_slots(&mut self, count: usize) {
+        self.slots.reserve(count);
+        self.store.reserve_state(2 * count);
+    }
+
     pub fn drop_slots_from(&mut self, first: SlotId) {
         if let Some(slot) = self.slots.get(first) {
             self.store.drop_state_from(slot.stored);
@@ -87,7 +92,7 @@ impl<'a> Lowering<'a> {
         self.slots[slot].from
     }
 
-    pub fn slot_attributes(&mut self, slot: SlotId) -> Vec<Val> {
+    pub fn slot_attributes(&mut self, slot: SlotId) -> Few<Val> {
         let count = self.setup.kinds[self.slots[slot].kind].attributes.len();
         (0..count).map(|place| self.read_scalar(self.slots[slot].attribute(place))).collect()
     }
@@ -153,9 +158,9 @@ impl<'a> Lowering<'a> {
         &mut self,
         piece: &Choice<SlotId>,
         by: impl Fn(&Slot) -> T,
-    ) -> Vec<(Val, Choice<SlotId>)> {
+    ) -> Few<(Val, Choice<SlotId>), 1> {
         if piece.iter().all(|&(_, slot)| by(&self.slots[slot]) == by(&self.slots[piece[0].1])) {
-            return vec![(TRUE, piece.clone())];
+            return [(TRUE, piece.clone())].into();
         }
         let mut parts = BTreeMap::<_, Vec<_>>::new();
         piece
@@ -181,12 +186,12 @@ impl<'a> Lowering<'a> {
     pub fn as_body(&mut self, value: Value) -> Flow<Items> {
         match value {
             Value::Body(body) => Ok(body),
-            other => self.as_piece(other).and_then(|piece| self.items(&Value::Piece(piece))),
+            other => Ok(Items::one(TRUE, Value::Piece(self.as_piece(other)?))),
         }
     }
 
-    pub fn members(&mut self, body: &Items) -> Vec<Member> {
-        let mut members = Vec::with_capacity(body.all.len());
+    pub fn members(&mut self, body: &Items) -> Few<Member, 1> {
+        let mut members = Few::new();
         for item in body.all.iter() {
             let Value::Piece(piece) = &item.value else { continue };
             for (when, piece) in
@@ -211,7 +216,7 @@ impl<'a> Lowering<'a> {
     /// The first of the cells that `of` gives for a body's pieces.
     pub fn first_of_body(&mut self, body: &Items, of: fn(&mut Self, SlotId) -> Val) -> Val {
         let outside = Val::Const(self.outside());
-        let cells = self.by_slot(&body.all).into_iter().map(|(slot, present)| {
+        let cells = self.by_slot(&body.all).0.into_iter().map(|(slot, present)| {
             let cell = of(self, slot);
             self.graph.select(present, cell, outside)
         });
@@ -219,8 +224,14 @@ impl<'a> Lowering<'a> {
         self.graph.reduce(Binary::Min, outside, &cells)
     }
 
-    pub fn slots_of(&self, kind: Option<KindId>) -> Vec<SlotId> {
+    pub fn slots_of(&self, kind: Option<KindId>) -> Few<SlotId, 8> {
         (0..self.slots.len()).filter(|&slot| kind.is_none_or(|kind| self.slots[slot].kind == kind)).collect()
+    }
+
+    /// The one piece of a kind, if it is sure to be the only one and to be on the board.
+    pub fn sole_piece(&mut self, kind: KindId) -> Option<Value> {
+        let [slot] = self.slots_of(Some(kind))[..] else { return None };
+        (self.is_absent(slot) == FALSE).then(|| self.slots[slot].piece())
     }
 
     /// The pieces on the board: of one kind, or all.
@@ -229,19 +240,19 @@ impl<'a> Lowering<'a> {
             let absent = self.is_absent(slot);
             (slot, self.graph.not(absent))
         });
-        let slots = slots.collect();
-        self.slots_in_order(slots)
+        let slots: Few<_, 8> = slots.collect();
+        self.slots_in_order(&slots)
     }
 
     /// The pieces of `items`, once each.
     pub fn in_reading_order(&mut self, items: &[Item]) -> Items {
-        let slots = self.by_slot(items).into_iter().collect();
-        self.slots_in_order(slots)
+        let slots = self.by_slot(items);
+        self.slots_in_order(&slots.0)
     }
 
-    fn slots_in_order(&mut self, slots: Vec<(SlotId, Val)>) -> Items {
-        let is_sorted = slots.len() < 2 || self.are_as_unpacked(&slots);
-        let items = slots.into_iter().map(|(slot, present)| {
+    fn slots_in_order(&mut self, slots: &[(SlotId, Val)]) -> Items {
+        let is_sorted = slots.len() < 2 || self.are_as_unpacked(slots) || self.are_known_to_ascend(slots);
+        let items = slots.iter().map(|&(slot, present)| {
             let keys = if is_sorted { Vec::new() } else { self.reading_keys(slot) };
             Item { present, value: self.slots[slot].piece(), keys }
         });
@@ -256,6 +267,13 @@ impl<'a> Lowering<'a> {
             && slots.iter().all(|&(slot, _)| {
                 self.slots[slot].owner == owner && self.slot_at(slot) == self.slots[slot].from
             })
+    }
+
+    fn are_known_to_ascend(&mut self, slots: &[(SlotId, Val)]) -> bool {
+        let mut present = slots.iter().filter(|(_, present)| *present != FALSE);
+        present
+            .try_fold(-1, |last, &(slot, _)| self.slot_at(slot).constant().filter(|&at| at > last))
+            .is_some()
     }
 
     fn reading_keys(&mut self, slot: SlotId) -> Vec<Val> {
@@ -275,7 +293,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// A piece's attributes, less what no rule can see.
-    pub fn alike_attributes(&mut self, slot: SlotId) -> Vec<Val> {
+    pub fn alike_attributes(&mut self, slot: SlotId) -> Few<Val> {
         let (info, mut codes) = (&self.setup.kinds[self.slots[slot].kind], self.slot_attributes(slot));
         if let Val::Const(variant) = &mut codes[info.variant_attribute] {
             *variant = info.alike_variant[*variant as usize] as i64;

@@ -1,6 +1,6 @@
 //! `flood` and `path_length`.
 
-use crate::ir::{FALSE, Range, Spread, TRUE, TableRef, UNREACHED, Val, spread};
+use crate::ir::{FALSE, Range, Spread, TRUE, Table, TableRef, UNREACHED, Val, spread};
 use crate::lower::value::{Item, Items, List, Repeats, Value};
 use crate::lower::world::WAYS;
 use crate::lower::{Flow, Lowering};
@@ -69,7 +69,7 @@ impl Lowering<'_> {
                 |cell, way| if board.is_fenced(cell, way) { board.outside() } else { board.shift(cell, way) };
             let around =
                 (0..=board.outside()).flat_map(|cell| WAYS[..4].iter().map(move |&way| beyond(cell, way)));
-            self.graph.tables.add(around.collect())
+            self.graph.tables.add(around.collect::<Table>())
         })
     }
 
@@ -93,17 +93,17 @@ impl Lowering<'_> {
             nodes.into_iter().chain([UNREACHED])
         };
         if let Some(start) = from.constant() {
-            return Distances::Known(self.graph.tables.add(row(start).collect()));
+            return Distances::Known(self.graph.tables.add(row(start).collect::<Table>()));
         }
         let name = (
             "distances",
-            self.graph.tables.add(open.iter().flat_map(|open| open.constant()).collect()).into(),
+            self.graph.tables.add(open.iter().flat_map(|open| open.constant()).collect::<Table>()).into(),
             0,
         );
         let table = *self
             .board_tables
             .entry(name)
-            .or_insert_with(|| self.graph.tables.add((0..=cells as i64).flat_map(row).collect()));
+            .or_insert_with(|| self.graph.tables.add((0..=cells as i64).flat_map(row).collect::<Table>()));
         Distances::Row(table, self.graph.mul(from, cells as i64 + 1))
     }
 

@@ -33,6 +33,9 @@ impl<'a> Lowering<'a> {
         let (free, stays) = (self.members_free(&members, body, by)?, self.equal_dirs(by, (0, 0).into()));
         let goes = self.graph.and_not(free, stays);
         let step = |this: &mut Self| {
+            if members.iter().all(|member| this.handlers_for(member).next().is_none()) {
+                return members.iter().try_for_each(|member| this.move_member(member, by).map(drop));
+            }
             let mut journeys = this.journeys(&members);
             for member in &members {
                 journeys.add(member, [member.at, this.move_member(member, by)?]);

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use smallvec::smallvec;
+
 use crate::ir::{FALSE, TRUE, Unary, Val};
 use crate::lower::control::Key;
 use crate::lower::state::{Fact, Ground};
 use crate::lower::value::{Item, Value};
 use crate::lower::world::{Changes, KindSet, Terrain, TileId};
-use crate::lower::{Flow, Lowering};
+use crate::lower::{Few, Flow, Lowering};
 use crate::program::KindId;
 
 impl<'a> Lowering<'a> {
@@ -43,17 +45,20 @@ impl<'a> Lowering<'a> {
             return setup.is_among(self.known_tile(tiles, cell), kinds).into();
         };
         let key = ("always of a kind", kinds as i64, (kinds >> 64) as i64);
-        let always = self.graph.map(key, cell, |cell| ground.is_always(setup, cell, kinds).into());
+        let always = self.graph.map(key, cell, |cell| ground.is_always(cell, kinds).into());
+        if ground.changing.cells.is_empty() {
+            return always;
+        }
         let words = self.changing_with(ground, tiles, kinds);
         let now = self.has_bit(&words, &ground.changing, cell);
         self.graph.or(always, now)
     }
 
     /// A bit for each cell that is sometimes of these kinds, set if it is now.
-    fn changing_with(&mut self, ground: &Ground, tiles: &Value, kinds: KindSet) -> Vec<Val> {
+    fn changing_with(&mut self, ground: &Ground, tiles: &Value, kinds: KindSet) -> Few<Val> {
         let (planes, masks) =
-            (ground.planes(tiles.words()).collect::<Vec<_>>(), ground.code_masks(self.setup, kinds));
-        let mut words = vec![FALSE; planes.first().map_or(0, |plane| plane.len())];
+            (ground.planes(tiles.words()).collect::<Few<_>>(), ground.code_masks(self.setup, kinds));
+        let mut words: Few<_> = smallvec![FALSE; planes.first().map_or(0, |plane| plane.len())];
         for (code, mask) in masks.iter() {
             for (place, word) in words.iter_mut().enumerate().filter(|(place, _)| mask[*place] != 0) {
                 let having_code =
@@ -99,18 +104,18 @@ impl<'a> Lowering<'a> {
     }
 
     /// How many cells are sure to have one of these kinds, and a bit for each other one that has.
-    fn census(&mut self, kinds: KindSet, tiles: &Value) -> (i64, Vec<Val>) {
+    fn census(&mut self, kinds: KindSet, tiles: &Value) -> (i64, Few<Val>) {
         let (setup, terrain, ground) = (self.setup, self.terrain(), self.ground());
         let drawn = terrain.cells_by_tile().iter().filter(|(tile, _)| setup.is_among(**tile, kinds));
         let mut sure: i64 = drawn.map(|(_, cells)| cells.len() as i64).sum();
         for cell in self.unsteady_cells(tiles).into_iter().map(i64::from) {
             let is_sure = match ground {
-                Some(ground) => ground.is_always(setup, cell, kinds),
+                Some(ground) => ground.is_always(cell, kinds),
                 None => setup.is_among(self.known_tile(tiles, cell.into()), kinds),
             };
             sure += i64::from(is_sure) - i64::from(setup.is_among(terrain.tile(cell), kinds));
         }
-        (sure, ground.map_or_else(Vec::new, |ground| self.changing_with(ground, tiles, kinds)))
+        (sure, ground.map_or_else(Few::new, |ground| self.changing_with(ground, tiles, kinds)))
     }
 
     pub fn count_tiles(&mut self, kinds: KindSet, tiles: &Value) -> Val {

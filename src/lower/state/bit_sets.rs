@@ -2,11 +2,11 @@
 
 use super::domain::{Domain, WORD_BITS};
 use crate::ir::{FALSE, Range, Val};
-use crate::lower::Lowering;
 use crate::lower::control::Key;
 use crate::lower::grid::Member;
 use crate::lower::value::Value;
 use crate::lower::world::{ShapeId, UNIT};
+use crate::lower::{Few, Lowering};
 
 /// Up to this many words, each has its own table of masks. More share a table of word numbers.
 const TABLED_WORDS: usize = 3;
@@ -35,7 +35,7 @@ impl Lowering<'_> {
     }
 
     fn has_any_bit(&mut self, words: &[Val], domain: &Domain, cells: &[Val]) -> Val {
-        let mut found = Vec::new();
+        let mut found = Few::<_>::new();
         if domain.words() > TABLED_WORDS {
             let mut words = words.to_vec();
             words.resize(domain.words(), FALSE);
@@ -55,20 +55,29 @@ impl Lowering<'_> {
     }
 
     fn bits_in_word(&mut self, domain: &Domain, word: usize, cells: &[Val]) -> Val {
-        let bits: Vec<_> = cells.iter().map(|&cell| self.bit_in_word(domain, word, cell)).collect();
+        let bits: Few<_> = cells.iter().map(|&cell| self.bit_in_word(domain, word, cell)).collect();
         self.graph.any(&bits)
     }
 
     /// The words that have a bit for each cell of a shape.
-    pub(super) fn shape_bits(&mut self, domain: &Domain, shape: ShapeId, at: Val) -> Vec<Val> {
-        let cells = self.shape_cells(shape, at);
-        (0..domain.words()).map(|word| self.bits_in_word(domain, word, &cells)).collect()
+    pub(super) fn shape_bits(&mut self, domain: &Domain, shape: ShapeId, at: Val) -> Few<Val> {
+        let (setup, words) = (self.setup, 0..domain.words());
+        if shape == UNIT || domain.words() > TABLED_WORDS {
+            let cells = self.shape_cells(shape, at);
+            return words.map(|word| self.bits_in_word(domain, word, &cells)).collect();
+        }
+        let bits = words.map(|word| {
+            let key = ("shape bits", domain.id, (shape * TABLED_WORDS + word) as i64);
+            self.graph
+                .map(key, at, |at| setup.cells(shape, at).fold(0, |bits, cell| bits | domain.bit(word, cell)))
+        });
+        bits.collect()
     }
 
     /// The cells of the solid pieces that do not move with `members`, if the layout keeps those.
-    pub fn occupied_by_others(&mut self, members: &[Member]) -> Option<Vec<Val>> {
+    pub fn occupied_by_others(&mut self, members: &[Member]) -> Option<Few<Val>> {
         let domain = self.layout?.occupied.as_ref()?;
-        let mut words = self.read(Key::OCCUPIED).words().to_vec();
+        let mut words = Few::from_slice(self.read(Key::OCCUPIED).words());
         let cannot_meet_itself = matches!(members, [only] if only.shape == UNIT) && !self.program.wraps;
         for member in members.iter().filter(|member| !cannot_meet_itself && self.setup.is_solid(member.kind))
         {
@@ -80,9 +89,18 @@ impl Lowering<'_> {
         Some(words)
     }
 
-    pub fn hits(&mut self, obstacles: &[Val], cells: &[Val]) -> Val {
-        let domain = self.layout.and_then(|layout| layout.occupied.as_ref());
-        domain.map_or(FALSE, |domain| self.has_any_bit(obstacles, domain, cells))
+    /// Whether a shape at that cell, where it lies wholly on the board, covers one of the `obstacles`.
+    pub fn hits(&mut self, obstacles: &[Val], shape: ShapeId, at: Val) -> Val {
+        let Some(domain) = self.layout.and_then(|layout| layout.occupied.as_ref()) else { return FALSE };
+        if domain.words() > TABLED_WORDS {
+            let cells = self.shape_cells(shape, at);
+            return self.has_any_bit(obstacles, domain, &cells);
+        }
+        let bits = self.shape_bits(domain, shape, at);
+        let shared: Few<_> =
+            obstacles.iter().zip(bits).map(|(&word, bits)| self.graph.and(word, bits)).collect();
+        let shared = self.graph.any(&shared);
+        self.graph.ne(shared, 0)
     }
 
     /// Keeps the sets in step with a piece that is about to move.

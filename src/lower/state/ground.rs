@@ -28,7 +28,10 @@ pub struct Ground {
     pub turns: Vec<(KindId, TileId)>,
     /// First that of each tile, then those of single cells.
     alphabets: Vec<Vec<TileId>>,
-    own_alphabets: FxHashMap<i64, usize>,
+    /// The kinds in each alphabet; `None` for that of `outside`.
+    kinds: Vec<Option<KindSet>>,
+    /// For each cell, unless all have that of their tile.
+    own_alphabets: Vec<u32>,
     /// How many of the changing cells each plane reaches to.
     plane_lengths: Vec<usize>,
     solid: KindSet,
@@ -54,14 +57,23 @@ impl Ground {
         }
         let mut alphabets: Vec<_> =
             (0..setup.tiles.len() as TileId).map(|tile| closure(setup, vec![tile], &turns)).collect();
-        let own_alphabets = by_cell.into_iter().map(|(cell, tiles)| {
+        let mut own_alphabets = Vec::new();
+        if !by_cell.is_empty() {
+            own_alphabets.extend((0..setup.board.outside()).map(|cell| terrain.tile(cell)));
+        }
+        let singled_out = by_cell.keys().map(|&cell| cell as u32).collect();
+        for (cell, tiles) in by_cell {
             let alphabet = closure(setup, tiles, &turns);
             let place = alphabets.iter().position(|known| *known == alphabet).unwrap_or(alphabets.len());
             alphabets.extend((place == alphabets.len()).then_some(alphabet));
-            (cell, place)
+            own_alphabets[cell as usize] = place as u32;
+        }
+        let kinds = alphabets.iter().map(|alphabet| {
+            alphabet.iter().try_fold(0, |kinds, &tile| Some(kinds | setup.kinds[setup.tile(tile)?.kind].bit))
         });
         let mut ground = Self {
-            own_alphabets: own_alphabets.collect(),
+            kinds: kinds.collect(),
+            own_alphabets,
             terrain,
             changing: Domain::default(),
             walls_change: false,
@@ -72,12 +84,11 @@ impl Ground {
             solid: setup.solid_tiles(),
             masks: Mutex::default(),
         };
-        ground.find_changing_cells(setup);
+        ground.find_changing_cells(setup, singled_out);
         ground
     }
 
-    fn find_changing_cells(&mut self, setup: &Setup) {
-        let mut cells: Vec<_> = self.own_alphabets.keys().map(|&cell| cell as u32).collect();
+    fn find_changing_cells(&mut self, setup: &Setup, mut cells: Vec<u32>) {
         if !self.turns.is_empty() {
             let drawn = self.terrain.cells_by_tile().iter();
             cells.extend(drawn.filter(|(tile, _)| self.changes_all(**tile)).flat_map(|(_, cells)| cells));
@@ -94,15 +105,16 @@ impl Ground {
     }
 
     pub fn alphabet(&self, cell: i64) -> usize {
-        self.own_alphabets.get(&cell).copied().unwrap_or(self.terrain.tile(cell) as usize)
+        self.own_alphabets.get(cell as usize).copied().unwrap_or_else(|| self.terrain.tile(cell)) as usize
     }
 
     pub fn tiles_at(&self, cell: i64) -> impl Iterator<Item = TileId> + use<'_> {
         self.alphabets[self.alphabet(cell)].iter().copied()
     }
 
-    pub fn is_always(&self, setup: &Setup, cell: i64, kinds: KindSet) -> bool {
-        self.tiles_at(cell).all(|tile| setup.is_among(tile, kinds))
+    #[inline]
+    pub fn is_always(&self, cell: i64, kinds: KindSet) -> bool {
+        self.kinds[self.alphabet(cell)].is_some_and(|own| own & !kinds == 0)
     }
 
     /// Whether every cell that starts with this tile may change.
@@ -115,7 +127,7 @@ impl Ground {
         let board = &setup.board;
         setup.cells(shape, at).all(|from| {
             let to = board.shift(from, by);
-            to != board.outside() && !board.is_fenced(from, by) && !self.is_always(setup, to, self.solid)
+            to != board.outside() && !board.is_fenced(from, by) && !self.is_always(to, self.solid)
         })
     }
 
@@ -141,7 +153,7 @@ impl Ground {
         let masks = known.entry(kinds).or_insert_with(|| {
             let mut masks = BTreeMap::new();
             let cells = self.changing.cells.iter().map(|&cell| i64::from(cell)).enumerate();
-            for (rank, cell) in cells.filter(|&(_, cell)| !self.is_always(setup, cell, kinds)) {
+            for (rank, cell) in cells.filter(|&(_, cell)| !self.is_always(cell, kinds)) {
                 for (code, _) in
                     self.tiles_at(cell).enumerate().filter(|&(_, tile)| setup.is_among(tile, kinds))
                 {

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::domain::Domain;
+use smallvec::smallvec;
+
+use super::domain::{Domain, WORD_BITS};
 use super::ground::Ground;
 use super::layout::Fact;
 use crate::ir::bits_for;
+use crate::lower::Few;
 use crate::lower::world::{Offset, Piece, Setup, ShapeId, UNIT};
 use crate::program::KindId;
 
@@ -36,7 +39,7 @@ pub struct Class {
     pub kind: KindId,
     pub shape: ShapeId,
     /// `None` for each that is stored.
-    pub attributes: Vec<Option<i64>>,
+    pub attributes: Few<Option<i64>, 2>,
 }
 
 impl Group {
@@ -47,6 +50,18 @@ impl Group {
     /// How many codes a piece's place has. The last is that of a removed piece.
     pub fn place_count(&self) -> u64 {
         (self.places.cells.len() + usize::from(self.removable)) as u64
+    }
+
+    /// A piece's record is its place and then its attributes. Gives their widths, split into words.
+    pub fn record_words(&self) -> Few<Few<u32>, 1> {
+        let mut words: Few<Few<u32>, 1> = smallvec![smallvec![bits_for(self.place_count())]];
+        for &bits in &self.attribute_widths {
+            match words.last_mut() {
+                Some(word) if word.iter().sum::<u32>() + bits <= WORD_BITS as u32 => word.push(bits),
+                _ => words.push(smallvec![bits]),
+            }
+        }
+        words
     }
 
     pub fn list_bits(&self) -> usize {

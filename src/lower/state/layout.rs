@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::domain::{Domain, WORD_BITS};
 use super::ground::Ground;
 use super::groups::{Group, Grouping, class_of, stored_attributes};
-use crate::ir::bits_for;
 use crate::lower::world::{Offset, Piece, Position, Setup, TileId, UNIT};
 use crate::program::{FunctionId, KindId, VarId};
 
@@ -167,7 +166,7 @@ impl Layout {
             if group.is_set {
                 parts.push((Part::Set(index), group.places.cells.len() as u32));
             } else {
-                let words = record_words(group);
+                let words = group.record_words();
                 let bits = words.iter().map(|word| word.iter().sum::<u32>());
                 parts.extend(
                     bits.cycle().take(words.len() * group.size).map(|bits| (Part::Record(index), bits)),
@@ -189,18 +188,6 @@ impl Layout {
             self.word_bits[word] += bits;
         }
     }
-}
-
-/// A piece's record is its place and then its attributes. Gives their widths, split into words.
-pub fn record_words(group: &Group) -> Vec<Vec<u32>> {
-    let mut words = vec![vec![bits_for(group.place_count())]];
-    for &bits in &group.attribute_widths {
-        match words.last_mut() {
-            Some(word) if word.iter().sum::<u32>() + bits <= WORD_BITS as u32 => word.push(bits),
-            _ => words.push(vec![bits]),
-        }
-    }
-    words
 }
 
 /// A step never brings one solid piece onto another, so only the start and other ways of moving can.

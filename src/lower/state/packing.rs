@@ -1,14 +1,16 @@
 //! Fills the store from a packed state, and packs it again.
 
+use smallvec::smallvec;
+
 use super::groups::Group;
-use super::layout::{Field, Layout, Part, record_words};
+use super::layout::{Field, Layout, Part};
 use super::sorting::{Record, merge, resettle};
 use crate::ir::{Binary, FALSE, Op, Range, Unary, Val, low_bits};
-use crate::lower::Lowering;
 use crate::lower::control::Key;
 use crate::lower::grid::{Slot, SlotId};
 use crate::lower::value::Value;
 use crate::lower::world::{Position, Setup};
+use crate::lower::{Few, Lowering};
 
 /// A state as a move found it, so that what the move leaves alone need not be packed again.
 #[derive(Default)]
@@ -16,7 +18,7 @@ pub struct Unpacked {
     pub words: Vec<Val>,
     pub fields: Vec<Val>,
     /// For each slot: its first cell and attributes, and its record.
-    slots: Vec<(Vec<Val>, Record)>,
+    slots: Vec<(Few<Val>, Record)>,
 }
 
 impl Unpacked {
@@ -29,6 +31,7 @@ impl Layout {
     /// `None` if the layout has no room for the position.
     pub fn pack(&self, setup: &Setup, position: &Position, watched: bool) -> Option<Vec<u64>> {
         let mut lowering = Lowering::new(setup, Some(self));
+        lowering.reserve_slots(position.pieces.len() + self.groups.len());
         let words = |words: &[i64]| Value::Words(words.iter().copied().map(Val::Const).collect());
         lowering.store.set(Key::TILES, words(&self.ground.encode(setup, &position.changes)));
         lowering.store.set(Key::WATCHED, Value::Bool(watched.into()));
@@ -39,9 +42,11 @@ impl Layout {
         for (piece, &owner) in position.pieces.iter().zip(&owners) {
             sets[owner] |= self.groups[owner].places.bit(0, piece.at);
         }
-        sets.iter().for_each(|&set| _ = lowering.store.add_state(words(&[set])));
+        for (group, set) in self.groups.iter().zip(sets) {
+            lowering.store.add_state(if group.is_set { words(&[set]) } else { Value::Nothing });
+        }
         for (piece, owner) in position.pieces.iter().zip(owners) {
-            let attributes: Vec<_> = setup.alike_attributes(piece).into_iter().map(Val::Const).collect();
+            let attributes: Few<_> = setup.alike_attributes(piece).into_iter().map(Val::Const).collect();
             lowering.add_slot((piece.kind, piece.shape), owner, piece.at.into(), &attributes);
         }
         lowering
@@ -55,8 +60,8 @@ impl Layout {
     pub fn pieces_in(&self, setup: &Setup, state: &[u64]) -> Vec<(usize, i64)> {
         let mut lowering = Lowering::new(setup, Some(self));
         lowering.unpack(self, state.iter().map(|&word| Val::Const(word as i64)).collect());
-        let mut pieces: Vec<_> =
-            lowering.slots.iter().map(|slot| (slot.kind, lowering.constant(slot.from))).collect();
+        let pieces = lowering.slots.iter().map(|slot| (slot.kind, lowering.constant(slot.from)));
+        let mut pieces: Vec<_> = pieces.filter(|piece| piece.1 != lowering.outside()).collect();
         pieces.sort_unstable();
         pieces
     }
@@ -77,7 +82,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn unpack_fields(&mut self, layout: &'a Layout, fields: Vec<Val>) -> Unpacked {
-        let mut unpacked = Unpacked { fields, ..Unpacked::default() };
+        let pieces = layout.groups.iter().map(|group| group.size).sum();
+        let mut unpacked = Unpacked { fields, words: Vec::new(), slots: Vec::with_capacity(pieces) };
+        self.reserve_slots(pieces + layout.groups.len());
         (0..self.setup.vars.len() + layout.groups.len())
             .for_each(|_| _ = self.store.add_state(Value::Nothing));
         self.store.set(Key::TILES, Value::Words([].into()));
@@ -85,15 +92,15 @@ impl<'a> Lowering<'a> {
         let mut first = 0;
         for fields in layout.fields.chunk_by(|a, b| a.part == b.part) {
             let range = first..first + fields.len();
-            let words = Value::Words(unpacked.fields[range.clone()].into());
+            let words = || Value::Words(unpacked.fields[first..][..fields.len()].into());
             match fields[0].part {
                 Part::Record(group) => by_group[group] = range,
                 Part::Set(group) => {
                     by_group[group] = range;
-                    self.store.set(self.group_key(group), words);
+                    self.store.set(self.group_key(group), words());
                 }
-                Part::Tiles => self.store.set(Key::TILES, words),
-                Part::Var(var) => self.store.set(Key::var(var), words),
+                Part::Tiles => self.store.set(Key::TILES, words()),
+                Part::Var(var) => self.store.set(Key::var(var), words()),
                 Part::Watched => self.store.set(Key::WATCHED, Value::Bool(unpacked.fields[first])),
             }
             first += fields.len();
@@ -108,34 +115,33 @@ impl<'a> Lowering<'a> {
                 unpacked.slots.push((contents, record));
             }
         }
-        self.fill_occupied(layout);
         unpacked
     }
 
-    fn listed(&mut self, group: &Group, fields: &mut [Val]) -> Vec<Record> {
+    fn listed(&mut self, group: &Group, fields: &mut [Val]) -> Few<Record> {
         if group.attribute_bits() == 0 {
             let codes = Range::new(0, group.place_count() as i64 - 1);
             fields.iter_mut().for_each(|field| *field = self.graph.narrow(*field, codes));
         }
-        fields.chunks(record_words(group).len()).map(<[Val]>::to_vec).collect()
+        fields.chunks(group.record_words().len()).map(Record::from_slice).collect()
     }
 
-    fn members_of_set(&mut self, group: &Group, mut set: Val) -> Vec<Record> {
+    fn members_of_set(&mut self, group: &Group, mut set: Val) -> Few<Record> {
         let (places, graph) = (group.places.cells.len() as i64, &mut self.graph);
         let records = (0..group.size).map(|_| {
             // The bit past the last place is that of a removed piece.
             let bits = if group.removable { graph.or(set, 1 << places) } else { set };
             let (lowest, less) = (graph.unary(Unary::TrailingZeros, bits), graph.sub(set, 1));
             set = graph.and(set, less);
-            vec![graph.narrow(lowest, Range::new(0, group.place_count() as i64 - 1))]
+            [graph.narrow(lowest, Range::new(0, group.place_count() as i64 - 1))].into()
         });
         records.collect()
     }
 
     /// Gives the piece's first cell, and then its attributes.
-    fn read_record(&mut self, group: &Group, record: &[Val]) -> Vec<Val> {
-        let mut codes = Vec::new();
-        for (widths, &word) in record_words(group).iter().zip(record) {
+    fn read_record(&mut self, group: &Group, record: &[Val]) -> Few<Val> {
+        let mut codes = Few::new();
+        for (widths, &word) in group.record_words().iter().zip(record) {
             let mut offset = widths.iter().sum::<u32>();
             for &bits in widths {
                 offset -= bits;
@@ -158,12 +164,12 @@ impl<'a> Lowering<'a> {
         let absent = if group.removable { self.graph.eq(contents[0], self.outside()) } else { FALSE };
         let last = group.place_count() as usize - 1;
         let rank = |cell| group.places.rank(cell).unwrap_or(last) as i64;
-        let mut codes = vec![self.graph.map(("rank in", group.places.id, 0), contents[0], rank)];
+        let mut codes: Few<_> = smallvec![self.graph.map(("rank in", group.places.id, 0), contents[0], rank)];
         for (&code, &bits) in contents[1..].iter().zip(&group.attribute_widths) {
             codes.push(if bits > 0 { self.graph.select(absent, 0, code) } else { FALSE });
         }
         let mut codes = codes.into_iter();
-        let words = record_words(group).into_iter().map(|widths| {
+        let words = group.record_words().into_iter().map(|widths| {
             widths.into_iter().zip(&mut codes).fold(FALSE, |word, (bits, code)| {
                 let shifted = self.graph.shl(word, i64::from(bits));
                 self.graph.or(shifted, code)
@@ -172,7 +178,8 @@ impl<'a> Lowering<'a> {
         words.collect()
     }
 
-    fn fill_occupied(&mut self, layout: &Layout) {
+    /// Moves need this once the state is unpacked.
+    pub fn fill_occupied(&mut self, layout: &Layout) {
         let Some(domain) = &layout.occupied else { return };
         let mut words = vec![Vec::new(); domain.words()];
         for (owner, group) in
@@ -191,40 +198,54 @@ impl<'a> Lowering<'a> {
         self.store.set(Key::OCCUPIED, words);
     }
 
-    pub fn slots_in(&self, owner: usize) -> Vec<SlotId> {
+    pub fn slots_in(&self, owner: usize) -> Few<SlotId, 8> {
         (0..self.slots.len()).filter(|&slot| self.slots[slot].owner == owner).collect()
     }
 
     /// The state as it now is.
     pub fn pack(&mut self, layout: &Layout, before: &Unpacked) -> Vec<Val> {
-        let mut slots = vec![Vec::new(); layout.groups.len()];
+        let mut slots: Few<Few<SlotId, 2>, 16> = smallvec![Few::new(); layout.groups.len()];
         self.slots.iter().enumerate().for_each(|(slot, Slot { owner, .. })| slots[*owner].push(slot));
         let mut fields = Vec::with_capacity(layout.fields.len());
         for same in layout.fields.chunk_by(|a, b| a.part == b.part) {
             match same[0].part {
-                Part::Record(group) => fields.extend(self.records(layout, group, &slots[group], before)),
+                Part::Record(group) if self.is_as_unpacked(&slots[group], before) => {
+                    fields.extend_from_slice(&before.fields[fields.len()..][..same.len()]);
+                }
+                Part::Record(group) => self.records(layout, group, &slots[group], before, &mut fields),
                 Part::Set(group) => fields.extend(self.read(self.group_key(group)).words()),
                 Part::Tiles => fields.extend(self.read(Key::TILES).words()),
                 Part::Var(var) => fields.extend(self.read(Key::var(var)).words()),
                 Part::Watched => fields.push(self.flag(Key::WATCHED)),
             }
         }
-        let mut changes = vec![Vec::new(); layout.word_bits.len()];
-        for (place, (field, new)) in layout.fields.iter().zip(fields).enumerate() {
-            let old = before.fields.get(place).copied().unwrap_or(FALSE);
-            changes[field.word].extend((new != old).then_some((*field, old, new)));
+        let mut words: Vec<_> = (0..layout.word_bits.len())
+            .map(|word| before.words.get(word).copied().unwrap_or(FALSE))
+            .collect();
+        let olds = before.fields.iter().copied().chain(std::iter::repeat(FALSE));
+        let changes = layout.fields.iter().zip(olds).zip(fields).filter(|((_, old), new)| old != new);
+        let changes: Few<_> = changes.map(|((field, old), new)| (*field, old, new)).collect();
+        for changes in changes.chunk_by(|a, b| a.0.word == b.0.word) {
+            let word = changes[0].0.word;
+            words[word] = self.changed_word(words[word], layout.word_bits[word], changes);
         }
-        let words = changes.iter().zip(&layout.word_bits).enumerate();
         words
-            .map(|(word, (changes, &bits))| {
-                self.changed_word(before.words.get(word).copied().unwrap_or(FALSE), bits, changes)
+    }
+
+    fn is_as_unpacked(&mut self, slots: &[SlotId], before: &Unpacked) -> bool {
+        let is_same = |&slot: &SlotId| {
+            before.slots.get(slot).is_some_and(|(old, _)| {
+                let kept = |place| self.flag(self.slots[slot].attribute(place)) == old[1 + place];
+                self.flag(self.slots[slot].at()) == old[0] && (0..old.len() - 1).all(kept)
             })
-            .collect()
+        };
+        !slots.is_empty() && slots.iter().all(is_same)
     }
 
     /// A slot's record, unless that is plainly as it was.
     pub fn changed_record(&mut self, group: &Group, slot: SlotId, before: &Unpacked) -> Option<Record> {
-        let contents = [vec![self.slot_at(slot)], self.slot_attributes(slot)].concat();
+        let mut contents = self.slot_attributes(slot);
+        contents.insert(0, self.slot_at(slot));
         before
             .slots
             .get(slot)
@@ -232,9 +253,20 @@ impl<'a> Lowering<'a> {
             .then(|| self.write_record(group, &contents))
     }
 
-    /// A group's records in order, end to end.
-    fn records(&mut self, layout: &Layout, owner: usize, slots: &[SlotId], before: &Unpacked) -> Vec<Val> {
+    /// Adds a group's records, in order, to `fields`.
+    fn records(
+        &mut self,
+        layout: &Layout,
+        owner: usize,
+        slots: &[SlotId],
+        before: &Unpacked,
+        fields: &mut Vec<Val>,
+    ) {
         let group = &layout.groups[owner];
+        if let (&[slot], 1) = (slots, group.size) {
+            let record = self.changed_record(group, slot, before);
+            return fields.extend_from_slice(record.as_deref().unwrap_or_else(|| before.record(slot)));
+        }
         let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
         let records: Vec<_> =
             slots.iter().map(|&slot| (slot, self.changed_record(group, slot, before))).collect();
@@ -242,13 +274,13 @@ impl<'a> Lowering<'a> {
         let may_differ = records.iter().filter(|(_, record)| record.is_some()).count();
         if moves == 1 && may_differ > 2 && group.attribute_bits() == 0 && !group.is_spawned {
             let records =
-                records.into_iter().map(|(slot, new)| new.unwrap_or_else(|| before.record(slot).to_vec()));
-            return resettle(&mut self.graph, records.collect()).concat();
+                records.into_iter().map(|(slot, new)| new.unwrap_or_else(|| before.record(slot).into()));
+            return fields.extend(resettle(&mut self.graph, records.collect()).into_iter().flatten());
         }
         for (slot, record) in records {
             match record {
                 Some(record) => changed.push(record),
-                None => unchanged.push(before.record(slot).to_vec()),
+                None => unchanged.push(before.record(slot).into()),
             }
         }
         for _ in slots.len()..group.size {
@@ -256,12 +288,12 @@ impl<'a> Lowering<'a> {
             removed[0] = self.outside().into();
             changed.push(self.write_record(group, &removed));
         }
-        merge(&mut self.graph, unchanged, changed).into_iter().take(group.size).flatten().collect()
+        fields.extend(merge(&mut self.graph, unchanged, changed).into_iter().take(group.size).flatten());
     }
 
     /// `word`, of that many bits, with new values in place of the old ones of some fields.
     fn changed_word(&mut self, word: Val, bits: u32, changes: &[(Field, Val, Val)]) -> Val {
-        let (graph, mut kept, mut added) = (&mut self.graph, low_bits(bits), Vec::new());
+        let (graph, mut kept, mut added) = (&mut self.graph, low_bits(bits), Few::<_>::new());
         for &(field, old, new) in changes {
             let flips = match graph.op(new) {
                 Some(Op::Binary(Binary::Xor, a, b)) if a == old || b == old => {

@@ -1,9 +1,10 @@
 //! Sorting networks, which put a group's records in order with no branch.
 
 use crate::ir::{FALSE, Graph, Val, bits_for};
+use crate::lower::Few;
 
 /// Words that are compared first to last.
-pub type Record = Vec<Val>;
+pub type Record = Few<Val, 1>;
 
 /// Merges `changed` into `sorted`.
 pub fn merge(graph: &mut Graph, mut sorted: Vec<Record>, changed: Vec<Record>) -> Vec<Record> {

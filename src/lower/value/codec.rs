@@ -48,7 +48,7 @@ impl Lowering<'_> {
         }
         // As tables, what is made of the value fuses with them.
         let mut column = |part: fn(&Value) -> Option<Val>| {
-            let column = values.iter().map(|value| part(value)?.constant()).collect::<Option<_>>()?;
+            let column = values.iter().map(|value| part(value)?.constant()).collect::<Option<Vec<_>>>()?;
             let table = self.graph.tables.add(column);
             Some(self.graph.lookup(table, code))
         };

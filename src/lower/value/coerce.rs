@@ -11,9 +11,16 @@ impl Lowering<'_> {
     }
 
     /// A list stands for its only element.
+    #[inline]
     pub fn single(&mut self, value: Value) -> Flow<Value> {
-        if !value.is_list() {
-            return Ok(value);
+        if value.is_list() { self.only_element(value) } else { Ok(value) }
+    }
+
+    fn only_element(&mut self, value: Value) -> Flow<Value> {
+        if let Value::Kind(kind) = value
+            && let Some(piece) = self.sole_piece(kind)
+        {
+            return Ok(piece);
         }
         let items = self.items(&value)?;
         let count = self.count_items(&items);

@@ -1,11 +1,21 @@
 //! Making lists, and taking elements from them.
 
-use std::collections::BTreeMap;
-
 use super::{Item, Items, List, Repeats, Value};
 use crate::ir::{FALSE, Range, TRUE, Val};
 use crate::lower::control::Key;
-use crate::lower::{Flow, Lowering, Stop, limits};
+use crate::lower::grid::SlotId;
+use crate::lower::{Few, Flow, Lowering, Stop, limits};
+
+/// Slots in order, each with a condition.
+#[derive(PartialEq)]
+pub struct BySlot(pub Few<(SlotId, Val)>);
+
+impl BySlot {
+    /// False for a slot that is not here.
+    pub fn get(&self, slot: SlotId) -> Val {
+        self.0.binary_search_by_key(&slot, |entry| entry.0).map_or(FALSE, |place| self.0[place].1)
+    }
+}
 
 impl Lowering<'_> {
     /// A list that no longer follows the board, as `let` and `var` hold.
@@ -26,7 +36,7 @@ impl Lowering<'_> {
             }
             &Value::Kind(kind) => List::Tiles(self.kind_info(kind)?.bit, self.read(Key::TILES).into()),
             Value::Body(pieces) => List::Items(pieces.clone()),
-            one => List::Items(Items::new(vec![Item::new(TRUE, one.clone())], Repeats::AtMostOne)),
+            one => List::Items(Items::one(TRUE, one.clone())),
         })
     }
 
@@ -133,7 +143,7 @@ impl Lowering<'_> {
         if cases.len() > 1 && cases.iter().all(|(_, value)| matches!(value, Value::Piece(_))) {
             let items: Vec<_> = cases.into_iter().map(|(when, value)| Item::new(when, value)).collect();
             return Ok(Value::Piece(
-                self.by_slot(&items).into_iter().map(|(slot, when)| (when, slot)).collect(),
+                self.by_slot(&items).0.into_iter().map(|(slot, when)| (when, slot)).collect(),
             ));
         }
         let (_, last) = cases.pop().ok_or(Stop::Dead)?;
@@ -141,16 +151,20 @@ impl Lowering<'_> {
     }
 
     /// For each slot, when one of `items` is present and is its piece.
-    pub fn by_slot(&mut self, items: &[Item]) -> BTreeMap<usize, Val> {
-        let mut slots = BTreeMap::new();
+    pub fn by_slot(&mut self, items: &[Item]) -> BySlot {
+        let mut slots = Few::new();
         for item in items {
             let Value::Piece(piece) = &item.value else { continue };
-            for &(when, slot) in piece.iter() {
-                let (when, earlier) =
-                    (self.graph.and(item.present, when), slots.entry(slot).or_insert(FALSE));
-                *earlier = self.graph.or(*earlier, when);
-            }
+            piece.iter().for_each(|&(when, slot)| slots.push((slot, self.graph.and(item.present, when))));
         }
-        slots
+        if slots.len() > 1 {
+            slots.sort_by_key(|entry| entry.0);
+            slots.dedup_by(|later, earlier| {
+                let is_same = later.0 == earlier.0;
+                earlier.1 = if is_same { self.graph.or(earlier.1, later.1) } else { earlier.1 };
+                is_same
+            });
+        }
+        BySlot(slots)
     }
 }

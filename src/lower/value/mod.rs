@@ -10,6 +10,8 @@ mod zip;
 
 use std::sync::Arc;
 
+pub use list::BySlot;
+
 use super::control::Key;
 use super::grid::SlotId;
 use super::world::{Changes, KindSet, Offset};

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Item, Items, Repeats, Value};
 use crate::ir::{FALSE, TRUE, Val};
-use crate::lower::{Flow, Lowering, Stop, limits};
+use crate::lower::{Few, Flow, Lowering, Stop, limits};
 
 pub(super) fn key(keys: &[Val], place: usize) -> Val {
     keys.get(place).copied().unwrap_or(Val::Const(0))
@@ -27,21 +27,29 @@ impl Items {
         Self { all: all.into(), repeats }
     }
 
-    fn put_in_order(all: &mut Vec<Item>) -> bool {
+    /// `present` is not plainly false.
+    pub fn one(present: Val, value: Value) -> Self {
+        Self { all: [Item::new(present, value)].into(), repeats: Repeats::AtMostOne }
+    }
+
+    fn put_in_order(all: &mut [Item]) -> bool {
         if all.iter().any(|item| key(&item.keys, 0).constant().is_none()) {
             return false;
         }
-        // Items whose keys are equal keep their order, so a sort that fails does no harm.
-        let mut sorted = all.clone();
-        sorted.sort_by(|a, b| first_difference(&a.keys, &b.keys).map_or(Ordering::Equal, |(a, b)| a.cmp(&b)));
+        let order = |a: &Item, b: &Item| {
+            first_difference(&a.keys, &b.keys).map_or(Ordering::Equal, |(a, b)| a.cmp(&b))
+        };
+        let mut sorted: Few<_, 8> = all.iter().collect();
+        sorted.sort_by(|a, b| order(a, b));
         let is_plain = sorted.windows(2).all(|pair| {
             matches!(
                 first_difference(&pair[0].keys, &pair[1].keys),
                 None | Some((Val::Const(_), Val::Const(_)))
             )
         });
+        drop(sorted);
         if is_plain {
-            *all = sorted;
+            all.sort_by(order);
         }
         is_plain
     }
@@ -51,7 +59,7 @@ impl Items {
         self.all.iter().all(|item| item.keys.is_empty())
     }
 
-    pub fn presences(&self) -> Vec<Val> {
+    pub fn presences(&self) -> Few<Val, 8> {
         self.all.iter().map(|item| item.present).collect()
     }
 }
@@ -131,7 +139,7 @@ impl Lowering<'_> {
         let presences = items.presences();
         let any = self.graph.any(&presences);
         if items.repeats == Repeats::AtMostOne {
-            return (presences, any);
+            return (presences.into_vec(), any);
         }
         let (mut seen, mut least, mut firsts) = (FALSE, Vec::new(), Vec::new());
         for item in items.all.iter() {

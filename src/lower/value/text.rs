@@ -7,7 +7,7 @@ use super::zip::MOST_TEXTS;
 use super::{Choice, Dir, Text, Value};
 use crate::ir::{FALSE, TRUE, Val};
 use crate::lower::world::Offset;
-use crate::lower::{Flow, Lowering, limits};
+use crate::lower::{Few, Flow, Lowering, limits};
 
 fn direction_name(offset: Offset) -> String {
     let name = match offset {
@@ -99,6 +99,12 @@ impl Lowering<'_> {
     }
 
     pub fn joined(&mut self, parts: &[Value], separator: &str) -> Flow<Text> {
+        let known = parts.iter().map(|part| self.known_text(part)).collect::<Option<Few<_>>>();
+        if let Some(known) =
+            known.filter(|known| known.iter().map(String::len).sum::<usize>() <= limits::TEXT)
+        {
+            return Ok(Some([(TRUE, known.join(separator).into())].into()));
+        }
         let mut joined = vec![(TRUE, String::new())];
         for (place, part) in parts.iter().enumerate() {
             let Some(texts) = self.text_of(part)?.filter(|texts| texts.len() * joined.len() <= MOST_TEXTS)

@@ -44,22 +44,29 @@ impl Board {
         !self.padding.is_empty()
     }
 
+    #[inline]
     pub fn holds(&self, cell: i64) -> bool {
         (0..self.outside()).contains(&cell) && self.padding.get(cell as usize) != Some(&true)
     }
 
+    #[inline]
     pub fn place(&self, cell: i64) -> Offset {
         (cell / self.cols.max(1), cell % self.cols.max(1))
     }
 
+    #[inline]
     pub fn cell(&self, row: i64, col: i64) -> i64 {
         let inside = (0..self.rows).contains(&row) && (0..self.cols).contains(&col);
         if inside && self.holds(row * self.cols + col) { row * self.cols + col } else { self.outside() }
     }
 
+    #[inline]
     pub fn shift(&self, cell: i64, by: Offset) -> i64 {
         if !self.holds(cell) {
             return self.outside();
+        }
+        if by == (0, 0) {
+            return cell;
         }
         let (row, col) = self.place(cell);
         let (row, col) = (row + by.0, col + by.1);
@@ -89,7 +96,7 @@ impl Board {
 
     /// Whether a step crosses a fence that always blocks.
     pub fn is_fenced(&self, from: i64, by: Offset) -> bool {
-        self.crosses(from, by, &['|', '-'])
+        !self.fences_left.is_empty() && self.crosses(from, by, &['|', '-'])
     }
 
     pub fn name(&self, cell: i64) -> String {

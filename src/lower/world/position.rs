@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::setup::ShapeId;
 use super::terrain::Changes;
+use crate::lower::Few;
 use crate::program::KindId;
 
 /// Where everything is, between two moves.
@@ -34,7 +35,7 @@ pub struct Piece {
     pub shape: ShapeId,
     pub at: i64,
     /// The code of each of its kind's attributes.
-    pub attributes: Vec<i64>,
+    pub attributes: Few<i64, 2>,
 }
 
 impl Position {

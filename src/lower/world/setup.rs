@@ -8,6 +8,7 @@ use super::board::{Board, Offset};
 use super::position::Piece;
 use super::terrain::{KindSet, Terrain, TileId};
 use crate::ir::{Range, WORD_BITS, bits_for};
+use crate::lower::Few;
 use crate::lower::value::Value;
 use crate::program::{FieldId, KindId, Program, Setting, Solid};
 
@@ -151,7 +152,7 @@ impl Setup {
     }
 
     /// A piece's attributes, less what no rule can see.
-    pub fn alike_attributes(&self, piece: &Piece) -> Vec<i64> {
+    pub fn alike_attributes(&self, piece: &Piece) -> Few<i64, 2> {
         let (kind, mut attributes) = (&self.kinds[piece.kind], piece.attributes.clone());
         let variant = &mut attributes[kind.variant_attribute];
         *variant = kind.alike_variant[*variant as usize] as i64;
