@@ -26,6 +26,7 @@ pub mod play;
 mod playground;
 mod program;
 mod puzzle;
+mod rules;
 pub mod scene;
 mod search;
 mod source;

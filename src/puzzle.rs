@@ -8,6 +8,7 @@ use crate::check::{self, Files};
 use crate::diagnostic::Diagnostic;
 use crate::level::{self, Entry, Level, Settings, Shelf};
 use crate::program::{LevelSource, Program};
+use crate::rules::SharedRules;
 use crate::source::{Place, SourceFile};
 
 /// The checked rules of one game, with its own levels. Cloning is cheap.
@@ -26,8 +27,14 @@ pub struct Puzzle {
     pub(crate) program: Arc<Program>,
     warnings: Arc<[Diagnostic]>,
     levels: Arc<[Entry]>,
-    /// Lower bounds that one level built and others may use.
-    pub(crate) tables: Arc<TableCache>,
+    pub(crate) common: Arc<Common>,
+}
+
+/// What one level built and others may use.
+#[derive(Debug, Default)]
+pub(crate) struct Common {
+    pub tables: TableCache,
+    pub rules: SharedRules,
 }
 
 /// For a puzzle that names no file but the bundled games.
@@ -53,7 +60,7 @@ impl Puzzle {
     ) -> Result<Self, Vec<Diagnostic>> {
         match own_levels(&program, files) {
             Ok(levels) => {
-                Ok(Self { program, warnings: warnings.into(), levels: levels.into(), tables: Arc::default() })
+                Ok(Self { program, warnings: warnings.into(), levels: levels.into(), common: Arc::default() })
             }
             Err(error) => {
                 warnings.push(error);

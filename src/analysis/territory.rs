@@ -4,7 +4,7 @@ use web_time::Instant;
 
 use super::{FirstMove, Unanswered};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Graph, Instance, Position, RuleError, Solution, SolveOptions, Status, Step};
+use crate::engine::{self, Graph, Instance, Position, RuleError, Solution, SolveOptions, Status, Step};
 use crate::search::{Atlas, Budget, Hop, Scope, Stop, Survey};
 
 pub struct Territory<'a> {
@@ -28,7 +28,7 @@ impl<'a> Territory<'a> {
         let graph = instance.graph(&|| budget.check(started).is_err());
         budget.check(started).map_err(|cutoff| Unanswered::Cut { cutoff, states: 0, at_least: 0 })?;
         let guide = Guide { instance, graph: graph? };
-        let Graph { space, start, .. } = &guide.graph;
+        let (space, start) = (&guide.graph.rules.space, &guide.graph.start);
         let (start_is_won, max_states) = (status == Status::Won, options.max_states.unwrap_or(u64::MAX));
         match Atlas::survey(Survey { space, start, start_is_won, scope, max_states, budget, started }) {
             Ok(atlas) => Ok(Some(Self { atlas, guide, budget, started })),
@@ -117,6 +117,5 @@ fn failure(diagnostic: Diagnostic, steps: Vec<Step>) -> Unanswered {
 }
 
 fn disagreement(steps: Vec<Step>) -> Unanswered {
-    let error = Diagnostic::error("the compiled rules disagree with the rules as written");
-    failure(error.help("this is a bug in puzzlec; please report it, with the puzzle and the level"), steps)
+    failure(engine::disagreement(), steps)
 }

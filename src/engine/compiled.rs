@@ -1,18 +1,16 @@
 //! A level's rules as a graph of packed states.
 
+use std::sync::Arc;
+
 use super::{Instance, Position, Step};
 use crate::diagnostic::Diagnostic;
-use crate::exec::{Backend, Machine};
-use crate::lower::{self, Compiled, Layout, Purpose};
-use crate::optimise;
-use crate::search::Space;
+use crate::exec::Backend;
+use crate::lower::{self, Fit, Purpose};
+use crate::rules::Rules;
 
 pub(crate) struct Graph {
-    pub space: Space,
+    pub rules: Arc<Rules>,
     pub start: Vec<u64>,
-    pub(super) layout: Layout,
-    /// The size of the rules as they were lowered.
-    pub(super) nodes: usize,
 }
 
 impl Instance {
@@ -22,30 +20,12 @@ impl Instance {
         purpose: Purpose,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Graph, Diagnostic> {
-        self.load(lower::compile(&self.setup, from, purpose, true, is_cancelled)?, from, Backend::Auto)
+        let compiled = lower::compile(&self.setup, from, purpose, Fit::Level, is_cancelled)?;
+        self.load(Rules::new(compiled, Backend::Auto).into(), from)
     }
 
-    pub(super) fn load(
-        &self,
-        compiled: Compiled,
-        from: &Position,
-        backend: Backend,
-    ) -> Result<Graph, Diagnostic> {
-        let Compiled { layout, circuit, uniform_cost } = compiled;
-        let (words, first_word_bits) = (layout.word_bits.len(), layout.word_bits[0]);
-        let nodes = circuit.graph.nodes.len();
-        let successors = if layout.optimises {
-            optimise::machine(circuit, backend)
-        } else {
-            Machine::new(circuit.schedule(), backend)
-        };
-        let space = Space { words, first_word_bits, uniform_cost, successors };
-        Ok(Graph {
-            space,
-            start: layout.pack(&self.setup, from, false).ok_or_else(disagreement)?,
-            layout,
-            nodes,
-        })
+    pub(super) fn load(&self, rules: Arc<Rules>, from: &Position) -> Result<Graph, Diagnostic> {
+        Ok(Graph { start: rules.layout.pack(&self.setup, from, false).ok_or_else(disagreement)?, rules })
     }
 
     /// The whole graph, with rows as [`Purpose::Explore`] says.
@@ -61,6 +41,7 @@ impl Instance {
     ) -> Result<Vec<(Step, Vec<u64>)>, Diagnostic> {
         let packed = self.moves(from)?.into_iter().map(|step| {
             graph
+                .rules
                 .layout
                 .pack(&self.setup, &step.position, false)
                 .map(|state| (step, state))
@@ -70,7 +51,7 @@ impl Instance {
     }
 }
 
-pub(super) fn disagreement() -> Diagnostic {
+pub(crate) fn disagreement() -> Diagnostic {
     Diagnostic::error("the compiled rules and the plain ones disagree here")
         .help("this is a fault in puzzlec, not in the puzzle; please report it with the file")
 }

@@ -10,7 +10,7 @@ use crate::lower::model::Model;
 use crate::search::{Account, Cutoff, Ending, Halt, Progress, Request, Search};
 
 /// No bound is looked for before this many states, and those that pay for a model of the rules.
-const FIRST_PAUSE: u64 = 2048;
+pub(super) const FIRST_PAUSE: u64 = 2048;
 /// A stage is built once the search has stored this many times its cost: if it has a bound, which makes
 /// each state dearer; for the smallest patterns; and for larger ones where those did not help.
 const PATIENCE: [f64; 3] = [0.2, 1.0, 8.0];
@@ -79,17 +79,18 @@ impl Escalation<'_> {
     fn run(&mut self) -> Stop {
         let (Request { budget, started, .. }, setup) = (self.request, &self.instance.setup);
         let mut search = Search::new(self.request);
-        if let Err(stop) =
-            self.advance(&mut search, FIRST_PAUSE + Model::cost(setup, &self.graph.layout, self.graph.nodes))
-        {
+        if let Err(stop) = self.advance(
+            &mut search,
+            FIRST_PAUSE + Model::cost(setup, &self.graph.rules.layout, self.graph.rules.nodes),
+        ) {
             return stop;
         }
-        let model = Model::new(setup, &self.graph.layout, &|| budget.check(started).is_err());
+        let model = Model::new(setup, &self.graph.rules.layout, &|| budget.check(started).is_err());
         let Some((model, planner)) = model.as_ref().and_then(|model| Some((model, Planner::new(model)?)))
         else {
             return self.finish(&mut search);
         };
-        let workshop = Workshop::new(&self.instance.tables, budget, started);
+        let workshop = Workshop::new(&self.instance.common.tables, budget, started);
         let mut climb = Climb { model, planner, workshop, terms: Vec::new() };
         let mut next = self.improve(search, None, &mut climb);
         loop {
@@ -111,7 +112,7 @@ impl Escalation<'_> {
         bound: Option<&Machine>,
         climb: &mut Climb,
     ) -> Result<Machine, Stop> {
-        let (model, setup, layout) = (climb.model, &self.instance.setup, &self.graph.layout);
+        let (model, setup, layout) = (climb.model, &self.instance.setup, &self.graph.rules.layout);
         let machine = |terms: &[Term], backend| Machine::new(formula(terms, model, setup, layout), backend);
         while let Some(stage) = climb.planner.next_stage() {
             let patience = PATIENCE[if bound.is_some() { 0 } else { 1 + usize::from(stage.is_later) }];
@@ -124,8 +125,10 @@ impl Escalation<'_> {
                     return Err(halt.into());
                 }
             }
-            let (trial, part) =
-                (Trial::new(&search, &self.graph.space, bound), WORTHWHILE[usize::from(bound.is_some())]);
+            let (trial, part) = (
+                Trial::new(&search, &self.graph.rules.space, bound),
+                WORTHWHILE[usize::from(bound.is_some())],
+            );
             if let Some(terms) = trial.select(&climb.terms, part, |term| machine(term, Backend::Interpreter))
             {
                 let is_blunt = !terms.iter().any(Term::prunes);

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::{Instance, Outcome, Report, SolveOptions, written};
-use crate::bound::TableCache;
+
 use crate::diagnostic::Diagnostic;
 use crate::level::Settings;
 use crate::lower::{self, Answer};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Common, Puzzle};
 
 /// One `answer` of a `judge` block: a level to solve, and how to write the result. It is `Send`.
-pub struct Question(Answer, Arc<TableCache>);
+pub struct Question(Answer, Arc<Common>);
 
 /// Runs the puzzle's `judge` block over `input`, and hands over each `answer` as it is reached.
 pub fn judge(
@@ -20,7 +20,7 @@ pub fn judge(
     ask: &mut dyn FnMut(Question),
 ) -> Result<(), Diagnostic> {
     lower::judge(&puzzle.program, &settings.values, input, &mut |answer| {
-        ask(Question(answer, puzzle.tables.clone()))
+        ask(Question(answer, puzzle.common.clone()))
     })
 }
 
@@ -32,8 +32,8 @@ impl Question {
 
     /// Its level, ready to play.
     pub fn instance(&self) -> Result<Instance, Diagnostic> {
-        let Self(answer, tables) = self;
-        Instance::started(lower::draw(answer.program(), &answer.level(), &answer.additions)?, tables)
+        let Self(answer, common) = self;
+        Instance::started(lower::draw(answer.program(), &answer.level(), &answer.additions)?, common)
     }
 
     fn try_answer(&self, options: &SolveOptions) -> Result<(Report, Option<String>), Diagnostic> {

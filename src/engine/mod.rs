@@ -12,36 +12,35 @@ pub(crate) mod tests;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-pub(crate) use compiled::Graph;
+pub(crate) use compiled::{Graph, disagreement};
 pub use judge::{Question, judge};
 pub use report::{Outcome, Report, RuleError, Solution, SolveOptions, Strategy, written};
 
-use crate::bound::TableCache;
 use crate::diagnostic::Diagnostic;
 use crate::level::Level;
 pub(crate) use crate::lower::Watch;
 use crate::lower::play::{self, Hint, Player};
 pub use crate::lower::play::{Attempt, Event, MoveArgument, Step};
-use crate::lower::{self, Purpose, Setup};
+use crate::lower::{self, Fit, Purpose, Setup};
 pub use crate::lower::{Look, PieceView, Position, Status, View};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Common, Puzzle};
 
 /// A level under its puzzle's rules, with `start` run. It is `Send + Sync`, and cloning is cheap.
 #[derive(Clone)]
 pub struct Instance {
     setup: Arc<Setup>,
     start: Arc<Position>,
-    tables: Arc<TableCache>,
+    common: Arc<Common>,
 }
 
 impl Instance {
     /// Fails if a declaration or `start` goes wrong on this level.
     pub fn new(puzzle: &Puzzle, level: &Level) -> Result<Self, Diagnostic> {
-        Self::started(lower::draw(&puzzle.program, level, &[])?, &puzzle.tables)
+        Self::started(lower::draw(&puzzle.program, level, &[])?, &puzzle.common)
     }
 
-    fn started((setup, drawn): (Setup, Position), tables: &Arc<TableCache>) -> Result<Self, Diagnostic> {
-        Ok(Self { start: play::start(&setup, &drawn)?.into(), setup: setup.into(), tables: tables.clone() })
+    fn started((setup, drawn): (Setup, Position), common: &Arc<Common>) -> Result<Self, Diagnostic> {
+        Ok(Self { start: play::start(&setup, &drawn)?.into(), setup: setup.into(), common: common.clone() })
     }
 
     /// The position before the first move.
@@ -78,7 +77,7 @@ impl Instance {
     pub fn check(&self) -> Result<(), Diagnostic> {
         if self.start.status() == Status::Playing {
             self.moves(&self.start)?;
-            lower::compile(&self.setup, &self.start, Purpose::Solve(None), true, &|| false)?;
+            lower::compile(&self.setup, &self.start, Purpose::Solve(None), Fit::Level, &|| false)?;
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ impl<'a> Replay<'a> {
         let won = self.follow(path).and_then(|()| {
             let rest =
                 cost.checked_sub(self.steps.iter().map(|step| step.cost).sum()).ok_or_else(disagreement)?;
-            let must_watch = matches!(self.graph.layout.watch, Some(Watch::With(_)));
+            let must_watch = matches!(self.graph.rules.layout.watch, Some(Watch::With(_)));
             let wins = |step: &Step, watched| {
                 step.position.status() == Status::Won && step.cost == rest && watched == must_watch
             };
@@ -58,7 +58,7 @@ impl<'a> Replay<'a> {
     }
 
     fn follow(&mut self, path: &[Vec<u64>]) -> Result<(), Diagnostic> {
-        let (setup, layout) = (&*self.instance.setup, &self.graph.layout);
+        let (setup, layout) = (&*self.instance.setup, &self.graph.rules.layout);
         let (mut scratch, mut before) = (None, layout.pieces_in(setup, &path[0]));
         for pair in path.windows(2) {
             let cost = self.least_cost(&pair[0], &pair[1], &mut scratch);
@@ -82,7 +82,7 @@ impl<'a> Replay<'a> {
     }
 
     fn least_cost(&self, from: &[u64], to: &[u64], scratch: &mut Option<Scratch>) -> Option<u64> {
-        let space = &self.graph.space;
+        let space = &self.graph.rules.space;
         space.uniform_cost.map(u64::from).or_else(|| {
             let mut output = Output::default();
             space.successors.run(
@@ -98,7 +98,7 @@ impl<'a> Replay<'a> {
     fn take(&mut self, hint: &Hint, fits: &dyn Fn(&Step, bool) -> bool) -> Result<bool, Diagnostic> {
         let mut found = Ok(None);
         let take = &mut |attempt: Attempt| {
-            let watched = match self.graph.layout.watch {
+            let watched = match self.graph.rules.layout.watch {
                 Some(Watch::Without(rule)) if attempt.called.contains(&rule) => {
                     return ControlFlow::Continue(());
                 }

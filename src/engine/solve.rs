@@ -2,11 +2,11 @@
 
 use web_time::Instant;
 
-use super::escalate::escalate;
+use super::escalate::{FIRST_PAUSE, escalate};
 use super::replay::Replay;
-use super::{Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Strategy, Watch};
-use crate::lower::Purpose;
-use crate::search::{Ending, Request, Search};
+use super::{Graph, Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Strategy, Watch};
+use crate::lower::{Mould, Purpose};
+use crate::search::{Ending, Progress, Request, Search};
 
 impl Instance {
     /// A solution of the least cost from a position, checked on the plain rules.
@@ -32,7 +32,39 @@ impl Instance {
                 };
             }
         }
-        let SolveOptions { within, ref budget, .. } = *options;
+        let Some(mould) = watch.is_none().then(|| Mould::of(&self.setup, from)).flatten() else {
+            return self.search_own_rules(from, watch, options, started);
+        };
+        let report = (self.search_shared_rules(&mould, from, options, started))
+            .unwrap_or_else(|| self.search_own_rules(from, None, options, started));
+        self.common.rules.record(mould, report.states < FIRST_PAUSE);
+        report
+    }
+
+    /// `None` unless the search ends so soon that the level's own rules would give just this report.
+    pub(super) fn search_shared_rules(
+        &self,
+        mould: &Mould,
+        from: &Position,
+        options: &SolveOptions,
+        started: Instant,
+    ) -> Option<Report> {
+        let graph = self.load(self.common.rules.find(mould, &self.setup, from)?, from).ok()?;
+        let most = options.max_states.map_or(FIRST_PAUSE, |most| most.min(FIRST_PAUSE));
+        let mut search = Search::new(request(&graph, options, started));
+        let (ending, progress) = (search.run(most), search.progress());
+        let is_over = matches!(ending, Ending::Solved { .. } | Ending::Unsolvable) && progress.states < most;
+        is_over.then(|| self.report(&graph, from, ending, progress))
+    }
+
+    pub(super) fn search_own_rules(
+        &self,
+        from: &Position,
+        watch: Option<Watch>,
+        options: &SolveOptions,
+        started: Instant,
+    ) -> Report {
+        let budget = &options.budget;
         let compiled = self.compile(from, Purpose::Solve(watch), &|| budget.check(started).is_err());
         let graph = match (compiled, budget.check(started)) {
             (Ok(graph), _) => graph,
@@ -41,9 +73,7 @@ impl Instance {
             }
             (Err(error), Ok(())) => return error.into(),
         };
-        let request =
-            Request { space: &graph.space, start: &graph.start, bound: None, within, budget, started };
-        let most = options.max_states.unwrap_or(u64::MAX);
+        let (request, most) = (request(&graph, options, started), options.max_states.unwrap_or(u64::MAX));
         let (ending, progress) = match options.strategy {
             Strategy::Auto => escalate(self, &graph, request, most),
             Strategy::Bfs => {
@@ -51,12 +81,21 @@ impl Instance {
                 (search.run(most), search.progress())
             }
         };
+        self.report(&graph, from, ending, progress)
+    }
+
+    fn report(&self, graph: &Graph, from: &Position, ending: Ending, progress: Progress) -> Report {
         let outcome = match ending {
-            Ending::Solved { cost, path } => Replay::new(self, &graph, from).solution(&path, cost),
-            Ending::Fault { path } => Replay::new(self, &graph, from).fault(&path),
+            Ending::Solved { cost, path } => Replay::new(self, graph, from).solution(&path, cost),
+            Ending::Fault { path } => Replay::new(self, graph, from).fault(&path),
             Ending::Unsolvable => Outcome::Unsolvable,
             Ending::Cut(cutoff) => Outcome::Cut { cutoff, at_least: progress.at_least },
         };
         Report { outcome, states: progress.states }
     }
+}
+
+fn request<'a>(graph: &'a Graph, options: &'a SolveOptions, started: Instant) -> Request<'a> {
+    let SolveOptions { within, ref budget, .. } = *options;
+    Request { space: &graph.rules.space, start: &graph.start, bound: None, within, budget, started }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::control::Key;
 use super::moves::Chooser;
-use super::state::{Layout, Unpacked, Watch};
-use super::value::Value;
+use super::state::{Fit, Layout, Unpacked, Watch};
+use super::value::{Items, Repeats, Value};
 use super::wins::{self, Win};
 use super::world::{Position, Setup};
 use super::{Flow, Lowering, limits, outside_moves};
@@ -31,6 +31,8 @@ pub struct Compiled {
     pub circuit: Circuit,
     /// What every move costs, if that is the same and not 0.
     pub uniform_cost: Option<u32>,
+    /// No position and no layout can change the order of the moves.
+    pub has_fixed_order: bool,
 }
 
 /// One way in which a move may end.
@@ -54,6 +56,7 @@ struct Compiler<'a> {
     nodes: usize,
     endings: Vec<MoveEnd>,
     faults: Vec<Val>,
+    has_fixed_order: bool,
 }
 
 /// The code serves every position that `start` leads to.
@@ -61,12 +64,12 @@ pub fn compile(
     setup: &Setup,
     start: &Position,
     purpose: Purpose,
-    optimises: bool,
+    fit: Fit,
     is_cancelled: &dyn Fn() -> bool,
 ) -> Result<Compiled, Diagnostic> {
     let (mut facts, mut round) = (Vec::new(), 0);
     loop {
-        let mut layout = Layout::new(setup, start, &facts, round, optimises);
+        let mut layout = Layout::new(setup, start, &facts, round, fit);
         layout.arrange(setup, if let Purpose::Solve(watch) = purpose { watch } else { None });
         if layout.word_bits.len() > limits::STATE_WORDS {
             let most = 8 * limits::STATE_WORDS;
@@ -78,11 +81,17 @@ pub fn compile(
         lowering.is_cancelled = is_cancelled;
         let mut compiler = Compiler::new(&mut lowering, &layout, purpose);
         let lowered = lowering.each_choice(&mut compiler);
+        if compiler.is_hopeless() {
+            return Err(Diagnostic::error(
+                "the order of these moves may differ between the levels of a mould",
+            ));
+        }
         // What went wrong under a layout that has proved too narrow means nothing.
         if lowering.news.is_empty() || lowered.is_err() && is_cancelled() {
             outside_moves(lowered)?;
+            let has_fixed_order = compiler.has_fixed_order;
             let (circuit, uniform_cost) = compiler.finish(lowering.graph);
-            return Ok(Compiled { layout, circuit, uniform_cost });
+            return Ok(Compiled { layout, circuit, uniform_cost, has_fixed_order });
         }
         facts.extend(lowering.news);
         facts.sort_unstable();
@@ -101,10 +110,23 @@ impl<'a> Compiler<'a> {
             lowering.unpacked = Some(before.clone());
         }
         let usage = lowering.program.usage();
-        let is_of_position = layout.optimises && !usage.reads_move && !usage.reads_label;
+        let is_of_position = layout.optimises() && !usage.reads_move && !usage.reads_label;
         let old_goal = is_of_position.then(|| lowering.isolate(TRUE, Lowering::goal).ok()?.result);
         let old_goal = old_goal.flatten().unwrap_or(FALSE);
-        Self { layout, purpose, before, old_goal, nodes: 0, endings: Vec::new(), faults: Vec::new() }
+        Self {
+            layout,
+            purpose,
+            before,
+            old_goal,
+            nodes: 0,
+            endings: Vec::new(),
+            faults: Vec::new(),
+            has_fixed_order: true,
+        }
+    }
+
+    fn is_hopeless(&self) -> bool {
+        self.layout.fit == Fit::Mould && !self.has_fixed_order
     }
 
     fn finish(self, mut graph: Graph) -> (Circuit, Option<u32>) {
@@ -181,6 +203,19 @@ impl<'a> Chooser<'a> for Compiler<'a> {
         let is_heavy = lowering.graph.nodes.len() - self.nodes > HEAVY_MOVE;
         self.endings.extend(by_win.map(|(when, cost)| MoveEnd { when, wins: TRUE, cost, state, is_heavy }));
         Ok(())
+    }
+
+    fn lists(&mut self, arguments: &Items) {
+        let is_constant = |value: &Value| match value {
+            Value::Dir(dir) => dir.constant().is_some(),
+            other => other.scalar().and_then(Val::constant).is_some(),
+        };
+        self.has_fixed_order &= arguments.repeats == Repeats::AtMostOne
+            || arguments.is_in_order() && arguments.all.iter().all(|item| is_constant(&item.value));
+    }
+
+    fn admits(&mut self, _: &Lowering<'a>, _: &Value) -> bool {
+        !self.is_hopeless()
     }
 
     fn faults(&mut self, when: Val) {

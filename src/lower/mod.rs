@@ -13,6 +13,7 @@ mod judge;
 mod limits;
 mod lowering;
 pub mod model;
+mod mould;
 mod moves;
 pub mod play;
 mod state;
@@ -25,7 +26,8 @@ pub use compile::{Compiled, Purpose, compile};
 pub use draw::draw;
 pub use judge::{Answer, judge};
 use lowering::{Flow, Lowering, Stop, outside_moves};
-pub use state::{Layout, Watch};
+pub use mould::Mould;
+pub use state::{Fit, Layout, Watch};
 pub use view::{Look, PieceView, View, view};
 pub use world::{Position, Setup, Status};
 

@@ -1,7 +1,7 @@
 //! A move from beginning to end: its arguments, its body, `after`, and the goal.
 
 use super::control::Key;
-use super::value::{Item, Repeats, Value};
+use super::value::{Item, Items, Repeats, Value};
 use super::{Flow, Lowering, limits};
 use crate::ir::{FALSE, TRUE, Val};
 use crate::program::{Block, Move};
@@ -12,6 +12,9 @@ pub trait Chooser<'a> {
     fn admits(&mut self, _lowering: &Lowering<'a>, _argument: &Value) -> bool {
         true
     }
+
+    /// Sees every value that an argument may have, before the choices with each are made.
+    fn lists(&mut self, _arguments: &Items) {}
 
     /// Runs with the arguments bound. What it writes is undone.
     fn chosen(&mut self, lowering: &mut Lowering<'a>, chosen: &'a Move) -> Flow<()>;
@@ -48,6 +51,7 @@ impl<'a> Lowering<'a> {
                 return chooser.chosen(this, one);
             };
             let items = this.filtered(binder).and_then(|list| this.items(&list))?;
+            chooser.lists(&items);
             let items = match items.repeats == Repeats::AtMostOne && items.all.len() > 1 {
                 true => [Item::new(this.count_items(&items), this.choose_item(&items)?)].into(),
                 false => items.all,

@@ -16,13 +16,15 @@ use widen::widen;
 /// The passes that make tables wait for at least this many inputs.
 const WARM_INPUTS: u64 = 8192;
 
-/// With any back end but [`Backend::Auto`], every pass runs at once.
-pub fn machine(mut circuit: Circuit, backend: Backend) -> Machine {
+/// With any back end but [`Backend::Auto`], every pass runs at once. Rows may change places, unless it `keeps_order`.
+pub fn machine(mut circuit: Circuit, keeps_order: bool, backend: Backend) -> Machine {
     let mut tests = BitTests::default();
     rewrite(&mut circuit, |graph, _, op| {
         tests.simplify(graph, op).or_else(|| arithmetic::simplify(graph, op))
     });
-    tests.merge_outlets(&mut circuit);
+    if !keeps_order {
+        tests.merge_outlets(&mut circuit);
+    }
     if backend != Backend::Auto {
         let plan = Tabulation::plan(&circuit);
         make_tables(&mut circuit, &plan);

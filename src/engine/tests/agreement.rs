@@ -6,13 +6,14 @@ use super::survey::{Survey, Visit};
 use crate::engine::{Graph, Instance, Outcome, Position, SolveOptions, Status, Strategy, Watch};
 use crate::exec::{Backend, Output};
 use crate::ir::FAULT;
-use crate::lower::{self, Purpose};
+use crate::lower::{self, Fit, Purpose};
+use crate::rules::Rules;
 
 /// One way to compile and run a level's rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Build {
     pub purpose: Purpose,
-    pub optimises: bool,
+    pub fit: Fit,
     pub backend: Backend,
 }
 
@@ -22,8 +23,8 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
     if survey.visits.is_empty() {
         return Ok(0);
     }
-    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.optimises, &|| false)
-        .and_then(|compiled| instance.load(compiled, instance.start(), build.backend))
+    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.fit, &|| false)
+        .and_then(|compiled| instance.load(Rules::new(compiled, build.backend).into(), instance.start()))
         .map_err(|error| format!("{build:?} does not compile: {error}"))?;
     let (mut comparisons, mut states) = (Vec::new(), Vec::new());
     for visit in &survey.visits {
@@ -36,7 +37,7 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
         states.push(comparison.pack(&visit.position, watched)?);
         comparisons.push(comparison);
     }
-    let (machine, mut all) = (&graph.space.successors, Output::default());
+    let (machine, mut all) = (&graph.rules.space.successors, Output::default());
     machine.run(&mut machine.scratch(), &states.concat(), &mut all);
     let width = all.rows.len() / all.ends.last().map_or(1, |&rows| rows.max(1) as usize);
     for (number, (comparison, state)) in comparisons.iter().zip(&states).enumerate() {
@@ -53,7 +54,7 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
             format!("{build:?}: {what}\nin position {number}, with moves {labels:?}\n{map}{position:?}")
         })?;
     }
-    Ok(graph.nodes)
+    Ok(graph.rules.nodes)
 }
 
 struct Comparison<'a> {
@@ -70,7 +71,7 @@ fn same<T: PartialEq + std::fmt::Debug>(what: &str, plain: T, compiled: T) -> Re
 
 impl Comparison<'_> {
     fn pack(&self, position: &Position, watched: bool) -> Result<Vec<u64>, String> {
-        let state = self.graph.layout.pack(&self.instance.setup, position, watched);
+        let state = self.graph.rules.layout.pack(&self.instance.setup, position, watched);
         state.ok_or_else(|| format!("the layout has no room for {position:?}"))
     }
 
@@ -94,7 +95,8 @@ impl Comparison<'_> {
             let column = 2 * step.cost + u64::from(step.position.status() == Status::Won);
             plain.push([self.pack(&step.position, false)?, vec![column]].concat());
         }
-        let mut compiled: Vec<_> = output.rows.chunks(self.graph.space.words + 1).map(Vec::from).collect();
+        let mut compiled: Vec<_> =
+            output.rows.chunks(self.graph.rules.space.words + 1).map(Vec::from).collect();
         plain.sort_unstable();
         compiled.sort_unstable();
         same("rows", plain, compiled)
@@ -125,7 +127,7 @@ impl Comparison<'_> {
             };
         }
         same("the costs of wins", wins, output.signals.iter().map(|&(_, cost)| cost).collect())?;
-        let (words, uniform) = (self.graph.space.words, self.graph.space.uniform_cost);
+        let (words, uniform) = (self.graph.rules.space.words, self.graph.rules.space.uniform_cost);
         let rows = output.rows.chunks(words + usize::from(uniform.is_none()));
         let rows = rows.map(|row| (row[..words].to_vec(), uniform.map_or_else(|| row[words], u64::from)));
         let compiled = rows.filter(|row| plain.contains(row) || !optional.contains(row)).collect();

@@ -15,7 +15,7 @@ const MOST_COST: u64 = 40_000;
 
 fn terms(instance: &Instance, model: &Model) -> Vec<Term> {
     let (budget, mut terms) = (Budget::default(), Vec::new());
-    let mut workshop = Workshop::new(&instance.tables, &budget, Instant::now());
+    let mut workshop = Workshop::new(&instance.common.tables, &budget, Instant::now());
     let Some(mut planner) = Planner::new(model) else { return terms };
     while let Some(stage) = planner.next_stage().filter(|stage| stage.cost <= MOST_COST) {
         terms.extend(planner.build(&stage, &mut workshop).unwrap());
@@ -29,14 +29,15 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
         return Ok(false);
     }
     let graph = instance.compile(instance.start(), Purpose::Solve(None), &|| false).unwrap();
-    let Some(model) = Model::new(&instance.setup, &graph.layout, &|| false) else { return Ok(false) };
-    let machine =
-        |terms| Machine::new(formula(terms, &model, &instance.setup, &graph.layout), Backend::Interpreter);
+    let Some(model) = Model::new(&instance.setup, &graph.rules.layout, &|| false) else { return Ok(false) };
+    let machine = |terms| {
+        Machine::new(formula(terms, &model, &instance.setup, &graph.rules.layout), Backend::Interpreter)
+    };
     let (terms, mut varies) = (terms(instance, &model), false);
     let moves = survey.visits.iter().flat_map(|visit| visit.moves.iter().map(move |(step, _)| (visit, step)));
     let ends = moves.clone().flat_map(|(visit, step)| [&visit.position, &step.position]);
     let states: Vec<_> =
-        ends.flat_map(|end| graph.layout.pack(&instance.setup, end, false).unwrap()).collect();
+        ends.flat_map(|end| graph.rules.layout.pack(&instance.setup, end, false).unwrap()).collect();
     for (place, machine) in terms.chunks(1).map(machine).enumerate() {
         let mut output = Output::default();
         machine.run(&mut machine.scratch(), &states, &mut output);
@@ -53,7 +54,7 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
     if let Some(answer) = survey.answer.filter(|_| !survey.faults()) {
         let (bound, budget, started) = (Some(&machine(&terms)), &Budget::default(), Instant::now());
         let request =
-            Request { space: &graph.space, start: &graph.start, bound, within: None, budget, started };
+            Request { space: &graph.rules.space, start: &graph.start, bound, within: None, budget, started };
         match Search::new(request).run(100_000) {
             Ending::Solved { cost, .. } if Some(cost) == answer => {}
             Ending::Unsolvable if answer.is_none() => {}

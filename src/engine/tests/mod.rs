@@ -7,6 +7,7 @@ mod bounds;
 mod naive;
 pub mod random;
 mod reference;
+mod sharing;
 pub mod survey;
 
 use std::path::Path;
@@ -17,7 +18,7 @@ use self::agreement::Build;
 use self::survey::Survey;
 use super::{Instance, Watch};
 use crate::exec::Backend;
-use crate::lower::Purpose;
+use crate::lower::{Fit, Purpose};
 use crate::{NoFiles, Puzzle, bundled};
 
 /// A file, by its path in the repository.
@@ -31,11 +32,10 @@ const LARGE: usize = 25_000;
 /// Every build runs on the interpreter. Machine code is slower to start, so `turn` picks one for that.
 /// Gives whether the level has a lower bound that says something.
 fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<bool, String> {
-    let check = |(purpose, optimises), backend| {
-        agreement::successors(instance, survey, Build { purpose, optimises, backend })
-    };
+    let check =
+        |(purpose, fit), backend| agreement::successors(instance, survey, Build { purpose, fit, backend });
     let (solve, explore) = (Purpose::Solve(None), Purpose::Explore);
-    let builds = [(solve, true), (explore, false), (explore, true), (solve, false)];
+    let builds = [(solve, Fit::Level), (explore, Fit::Plain), (explore, Fit::Level), (solve, Fit::Plain)];
     if check(builds[0], Backend::Interpreter)? > LARGE {
         return Ok(false);
     }
@@ -48,7 +48,7 @@ fn check(instance: &Instance, survey: &Survey, turn: Option<usize>) -> Result<bo
     }
     if let Some(rule) = instance.setup.program.functions.iter().position(|rule| rule.name == "extra") {
         for watch in [Watch::With(rule), Watch::Without(rule)] {
-            check((Purpose::Solve(Some(watch)), true), Backend::Interpreter)?;
+            check((Purpose::Solve(Some(watch)), Fit::Level), Backend::Interpreter)?;
         }
     }
     agreement::answers(instance, survey)?;
@@ -63,6 +63,7 @@ struct Character {
     is_unsolvable: bool,
     faults: bool,
     has_bound: bool,
+    shares_rules: bool,
     failed: bool,
 }
 
@@ -76,7 +77,10 @@ fn try_seed(seed: u64) -> Character {
         let later = Instance { start: visit.position.clone().into(), ..instance };
         checked = check(&later, &Survey::of(&later, 20), None).and(checked);
     }
+    let shared = sharing::check(&puzzle, &level, 6);
+    let checked = shared.clone().and(checked);
     Character {
+        shares_rules: shared.is_ok_and(|count| count > 0),
         is_large: survey.visits.len() >= 10,
         takes_moves: survey.answer.flatten().is_some_and(|cost| cost > 0),
         is_unsolvable: survey.answer == Some(None),
@@ -109,6 +113,7 @@ fn random_puzzles_mean_the_same_however_they_are_run() {
         ("take moves to solve", percent(|one| one.takes_moves), 25),
         ("are unsolvable", percent(|one| one.is_unsolvable), 10),
         ("have a lower bound", percent(|one| one.has_bound), 15),
+        ("share their rules", percent(|one| one.shares_rules), 10),
         ("have a rule error", percent(|one| one.faults), 3),
         ("have none", percent(|one| !one.faults), 70),
     ];

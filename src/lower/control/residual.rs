@@ -143,7 +143,8 @@ impl<'a> Lowering<'a> {
     fn close(&mut self, trial: Trial, enter: Val, done: i64, endless: Endless) -> Flow<()> {
         let Trial { id, starts, state, mut again, size, .. } = trial;
         // Where it is an error either way, the count of passes finds an endless loop too, if slowly.
-        let is_tight = self.layout.is_some_and(|layout| layout.optimises) && size < TIGHT_PASS * state.len();
+        let is_tight =
+            self.layout.is_some_and(|layout| layout.optimises()) && size < TIGHT_PASS * state.len();
         let compares = endless == Endless::Loses || !is_tight;
         let graph = &mut self.graph;
         let mut flags = [FALSE; 2];

@@ -100,7 +100,7 @@ impl<'a> Lowering<'a> {
     fn meets_barrier(&mut self, member: &Member, by: Dir) -> Val {
         let (setup, shape) = (self.setup, member.shape);
         if let Some((layout, by)) = self.layout.zip(by.constant())
-            && layout.optimises
+            && layout.optimises()
             && !layout.ground.walls_change
         {
             let key = ("barrier", (by.0 << 32) + by.1, shape as i64);

@@ -35,7 +35,7 @@ struct Run<'a> {
 
 impl<'a> Lowering<'a> {
     fn as_run(&self, members: &[Member], by: Dir) -> Option<Run<'a>> {
-        let layout = self.layout.filter(|layout| !layout.ground.walls_change && layout.optimises)?;
+        let layout = self.layout.filter(|layout| !layout.ground.walls_change && layout.optimises())?;
         let by = by.constant().filter(|by| WAYS[..4].contains(by))?;
         let is_plain = members.len() == 1 && !self.program.wraps && !self.has_conditional_solids();
         let is_crowded = layout.occupied.is_some() && self.slots.len() > MOST_OBSTACLES;

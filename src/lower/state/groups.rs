@@ -76,6 +76,8 @@ pub struct Grouping<'a> {
     pub facts: &'a [Fact],
     /// For each kind, which of its attributes are stored.
     pub stored: &'a [Vec<bool>],
+    /// The pieces may start anywhere.
+    pub is_open: bool,
 }
 
 pub fn class_of(setup: &Setup, stored: &[Vec<bool>], piece: &Piece) -> Class {
@@ -119,7 +121,7 @@ impl Grouping<'_> {
         let mut groups = Vec::new();
         for (class, members) in classes {
             let whole = self.whole_class(class, &members);
-            let parts = match whole.roams {
+            let parts = match whole.roams || self.is_open {
                 true => vec![(whole.size, self.anywhere(whole.class.shape))],
                 false => self.regions(&whole, &members, &mut visitors),
             };

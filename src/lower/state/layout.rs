@@ -33,6 +33,16 @@ pub enum Watch {
     With(FunctionId),
 }
 
+/// How closely compiled rules are fitted to a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Level,
+    /// They serve every level of its [`Mould`](crate::lower::Mould).
+    Mould,
+    /// Each construct is lowered in its plainest way, to test the others against.
+    Plain,
+}
+
 /// What a field of the packed state holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -60,8 +70,7 @@ pub struct Layout {
     pub watch: Option<Watch>,
     /// No two solid pieces ever share a cell.
     pub solids_stay_apart: bool,
-    /// With this off, each construct is lowered in its plainest way, to test the others against.
-    pub optimises: bool,
+    pub fit: Fit,
     /// The cells that solid pieces may cover, if a bit for each pays.
     pub occupied: Option<Domain>,
     /// The fields of one part stand together.
@@ -73,17 +82,22 @@ pub struct Layout {
 
 impl Layout {
     /// `round` counts the layouts that were tried before.
-    pub fn new(setup: &Setup, start: &Position, facts: &[Fact], round: usize, optimises: bool) -> Self {
-        let ground = Ground::new(setup, &start.changes, facts, round < EXACT_ROUNDS);
-        let stored = stored_attributes(setup, &start.pieces, facts);
-        let groups =
-            Grouping { setup, ground: &ground, pieces: &start.pieces, facts, stored: &stored }.groups();
+    pub fn new(setup: &Setup, start: &Position, facts: &[Fact], round: usize, fit: Fit) -> Self {
+        let is_open = fit == Fit::Mould;
+        let ground = match is_open {
+            true => Ground::new(setup, &start.changes, &any_tile_anywhere(setup), false),
+            false => Ground::new(setup, &start.changes, facts, round < EXACT_ROUNDS),
+        };
+        let (stored, pieces) = (stored_attributes(setup, &start.pieces, facts), &start.pieces);
+        let groups = Grouping { setup, ground: &ground, pieces, facts, stored: &stored, is_open }.groups();
+        // A step never brings one solid piece onto another, so only the start and other ways of moving can.
+        let solids_roam = groups.iter().any(|group| group.roams && setup.is_solid(group.class.kind));
         let mut layout = Self {
-            solids_stay_apart: optimises && solids_stay_apart(setup, &start.pieces, &groups),
+            solids_stay_apart: fit != Fit::Plain && !solids_roam && solids_are_apart(setup, pieces),
             groups,
             ground: ground.into(),
             watch: None,
-            optimises,
+            fit,
             occupied: None,
             fields: Vec::new(),
             word_bits: Vec::new(),
@@ -102,6 +116,10 @@ impl Layout {
         layout.groups.iter_mut().for_each(|group| group.is_set = false);
         layout.arrange(setup, None);
         layout
+    }
+
+    pub fn optimises(&self) -> bool {
+        self.fit != Fit::Plain
     }
 
     pub fn stores(&self, kind: KindId, attribute: usize) -> bool {
@@ -190,11 +208,15 @@ impl Layout {
     }
 }
 
-/// A step never brings one solid piece onto another, so only the start and other ways of moving can.
-fn solids_stay_apart(setup: &Setup, pieces: &[Piece], groups: &[Group]) -> bool {
+fn any_tile_anywhere(setup: &Setup) -> Vec<Fact> {
+    let tiles = (1..setup.tiles.len() as TileId).filter(|&tile| setup.alike_tile(tile) == tile);
+    let kinds = (0..setup.kinds.len()).filter(|&kind| setup.kinds[kind].bit != 0);
+    kinds.flat_map(|kind| tiles.clone().map(move |tile| Fact::KindBecomes(kind, tile))).collect()
+}
+
+pub fn solids_are_apart(setup: &Setup, pieces: &[Piece]) -> bool {
     let solids = pieces.iter().filter(|piece| setup.is_solid(piece.kind));
     let mut cells: Vec<_> = solids.flat_map(|piece| setup.cells(piece.shape, piece.at)).collect();
     cells.sort_unstable();
     cells.windows(2).all(|pair| pair[0] != pair[1])
-        && !groups.iter().any(|group| group.roams && setup.is_solid(group.class.kind))
 }

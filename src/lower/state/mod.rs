@@ -13,5 +13,5 @@ mod sorting;
 
 pub use ground::Ground;
 pub use groups::Group;
-pub use layout::{Fact, Layout, Part, Watch};
+pub use layout::{Fact, Fit, Layout, Part, Watch, solids_are_apart};
 pub use packing::Unpacked;

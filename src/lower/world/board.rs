@@ -8,7 +8,7 @@ pub type Offset = (i64, i64);
 /// Up, down, left, right and stay.
 pub const WAYS: [Offset; 5] = [(-1, 0), (1, 0), (0, -1), (0, 1), (0, 0)];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
     pub rows: i64,
     pub cols: i64,

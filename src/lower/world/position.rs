@@ -28,7 +28,7 @@ pub enum Status {
     Lost,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Piece {
     pub id: usize,
     pub kind: KindId,

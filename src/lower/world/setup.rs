@@ -45,6 +45,7 @@ pub struct Glyph {
 }
 
 /// What a map shows.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Drawing {
     pub tiles: Vec<TileId>,
     pub pieces: Vec<Piece>,
