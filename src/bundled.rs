@@ -33,6 +33,6 @@ pub const GAMES: &[(&str, &str)] = games![
 
 /// The text of the bundled game called `name`, with or without `.pz`.
 pub fn game(name: &str) -> Option<&'static str> {
-    let name = name.strip_suffix(".pz").unwrap_or(name);
+    let name = name.trim_suffix(".pz");
     GAMES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }

@@ -20,7 +20,7 @@ use crate::source::{Place, SourceFile};
 /// let pack = puzzle.read_pack("mine.xsb", "#@$ .#".into()).unwrap();
 /// let instance = Instance::new(&puzzle, &pack[0].level().unwrap()).unwrap();
 /// let report = instance.solve(instance.start(), &SolveOptions::default());
-/// assert!(matches!(report.outcome, Outcome::Solved(solution) if solution.cost == 2));
+/// std::assert_matches!(report.outcome, Outcome::Solved(solution) if solution.cost == 2);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Puzzle {

@@ -37,7 +37,7 @@ pub fn table(bench: &Bench) {
         let jobs = [theirs.flags("--search astar(ipdb())"), pack.solve(&format!("--level {number}"))];
         let [mut theirs, ours] = race(jobs.each_ref(), bench.options.runs);
         let cost = theirs.stdout.lines().find_map(|line| line.split_once("Plan cost: "));
-        theirs.stdout = cost.map_or("", |(_, cost)| cost).to_owned();
+        theirs.stdout = cost.map_or_default(|(_, cost)| cost).to_owned();
         bench.check(&name, &pack.answers[number - 1..number], &[&theirs, &ours]);
         table.row(
             &name,

@@ -57,7 +57,7 @@ pub fn load(root: SourceFile, files: &dyn Files) -> Loaded {
 }
 
 fn bundled_name(game: &str) -> String {
-    format!("{}.pz (bundled)", game.strip_suffix(".pz").unwrap_or(game))
+    format!("{}.pz (bundled)", game.trim_suffix(".pz"))
 }
 
 struct Loader<'a> {

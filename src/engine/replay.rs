@@ -31,7 +31,7 @@ impl<'a> Replay<'a> {
             let wins = |step: &Step, watched| {
                 step.position.status() == Status::Won && step.cost == rest && watched == must_watch
             };
-            self.take(&Hint::default(), &wins)?.then_some(()).ok_or_else(disagreement)
+            self.take(&Hint::default(), &wins)?.ok_or_else(disagreement)
         });
         match won {
             Ok(()) => Outcome::Solved(Solution { cost, steps: self.steps }),

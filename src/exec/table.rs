@@ -53,7 +53,7 @@ impl Packed {
     fn new(values: &[i64]) -> Self {
         let (signs, magnitudes) =
             values.iter().fold((0, 0), |(signs, all), &value| (signs | value, all | (value ^ (value >> 63))));
-        let elements = match i64::BITS - magnitudes.leading_zeros() {
+        let elements = match magnitudes.cast_unsigned().bit_width() {
             bits if bits <= 8 && signs >= 0 => Elements::U8(narrow(values, |value| value as u8)),
             0..8 => Elements::I8(narrow(values, |value| value as i8)),
             8..16 => Elements::I16(narrow(values, |value| value as i16)),

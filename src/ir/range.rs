@@ -96,7 +96,7 @@ pub(super) fn smear(natural: i64) -> i64 {
 
 /// How many bits tell `count` values apart.
 pub fn bits_for(count: u64) -> u32 {
-    u64::BITS - count.saturating_sub(1).leading_zeros()
+    count.saturating_sub(1).bit_width()
 }
 
 /// The lowest `bits` bits, of at most 63.

@@ -32,4 +32,4 @@ pub use view::{Look, PieceView, View, view};
 pub use world::{Position, Setup, Status};
 
 /// A list that is mostly short. Lowering makes very many, and these need no allocation.
-type Few<T, const N: usize = 4> = smallvec::SmallVec<[T; N]>;
+type Few<T, const N: usize = 4> = smallvec::SmallVec<T, N>;

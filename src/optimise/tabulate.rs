@@ -193,9 +193,7 @@ fn function(source: &Graph, root: NodeId, leaves: &[NodeId]) -> (Code, u32) {
 }
 
 fn copy(source: &Graph, graph: &mut Graph, root: Val, copies: &mut FxHashMap<NodeId, Val>) -> Val {
-    for id in
-        root.node().map_or_else(Vec::new, |root| interior(source, root, |node| copies.contains_key(&node)))
-    {
+    for id in root.node().map_or_default(|root| interior(source, root, |node| copies.contains_key(&node))) {
         let op = with_operands(source.nodes[id as usize].op, |operand| {
             operand.node().map_or(operand, |id| copies[&id])
         });

@@ -15,7 +15,7 @@ pub fn view_of_map(program: &Program, map: &Map) -> View {
     let mut view = View { map: map.clone(), tiles: Vec::new(), pieces: Vec::new(), vars: Vec::new() };
     let mut is_joined = vec![false; map.cells.len()];
     for (index, &glyph) in map.cells.iter().enumerate() {
-        let looks = glyph.map_or_else(Vec::new, |glyph| looks(program, glyph));
+        let looks = glyph.map_or_default(|glyph| looks(program, glyph));
         let (pieces, tiles): (Vec<_>, Vec<_>) =
             looks.into_iter().partition(|look| program.kinds[look.kind].is_piece);
         view.tiles.push(glyph.and(tiles.first().copied().or(bare)));

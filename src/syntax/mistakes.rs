@@ -190,8 +190,7 @@ fn misaligned<'t>(builder: &Builder, block: &Pair<'t>) -> Option<Pair<'t>> {
         .clone()
         .into_inner()
         .flatten()
-        .filter(|inner| inner.as_rule() == Rule::block && closes_early(inner))
-        .last()
+        .rfind(|inner| inner.as_rule() == Rule::block && closes_early(inner))
 }
 
 fn indent(file: &SourceFile, line: usize) -> usize {

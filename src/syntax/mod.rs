@@ -123,8 +123,7 @@ impl Parsed {
 /// Reads `P = V, ...`. The spans count from the start of `place.file`, as file number `index`.
 pub fn parse_settings(place: &Place, index: u32) -> Result<Vec<tree::Setting>, Diagnostic> {
     let builder = Builder::new(&place.file, index, place.range.start);
-    let settings =
-        builder.run(Rule::settings, place.text()).map_or(Vec::new(), |pair| builder.settings(&pair));
+    let settings = builder.run(Rule::settings, place.text()).map_or_default(|pair| builder.settings(&pair));
     builder.into_mistake().map_or(Ok(settings), Err)
 }
 

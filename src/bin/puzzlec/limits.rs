@@ -1,12 +1,14 @@
 //! The flags that say what a search may spend, and Ctrl-C.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use puzzlec::{Budget, SolveOptions, Strategy};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::exit::Exit;
@@ -105,14 +107,14 @@ impl Machine {
     }
 }
 
-/// From now on Ctrl-C sets `cancel`, and a second one ends the process.
+/// From now on Ctrl-C sets `cancel`, and a second one ends the process. Only the first call counts, so that
+/// `--watch` answers for the runs that it repeats.
 pub fn cancel_on_interrupt(cancel: &Arc<AtomicBool>) {
-    let cancel = cancel.clone();
-    // If there can be no handler, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(move || {
-        if cancel.swap(true, Ordering::Relaxed) {
-            std::process::exit(Exit::Limit as i32);
-        }
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // If there can be no handler, Ctrl-C still ends the process.
+        let _ = flag::register_conditional_shutdown(SIGINT, Exit::Limit as i32, cancel.clone())
+            .and_then(|_| flag::register(SIGINT, cancel.clone()));
     });
 }
 

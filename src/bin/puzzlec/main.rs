@@ -15,10 +15,6 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::exit::Exit;
 
-/// Lowering makes and drops many small values, for which this is much faster than the system's allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Shortest solutions for grid puzzles, from a few lines of rules.
 #[derive(Parser)]
 #[command(name = "puzzlec", version, after_help = "Try `puzzlec solve sokoban --show`.")]

@@ -109,7 +109,7 @@ fn run_table(name: &str) {
     let wrong = cases.par_iter().filter_map(|(title, files, line)| {
         let (question, expected) = line.split_once(" ==> ").unwrap();
         let found = answer(files, question.trim()).unwrap_or_else(|error| {
-            let place = error.place().map_or("", |place| place.text().lines().next().unwrap_or_default());
+            let place = error.place().map_or_default(|place| place.text().lines().next().unwrap_or_default());
             format!("error at `{place}`: {}", error.message)
         });
         (found != expected).then(|| format!("{title}: {question}\n  expected {expected}\n     found {found}"))

@@ -67,7 +67,7 @@ pub fn split(mut code: Code, tables: Vec<Arc<Packed>>) -> (Shape, Data) {
 
 /// Small numbers and field masks are better as immediates, and seldom depend on the level.
 fn is_data(constant: i64) -> bool {
-    let is_one_run = |bits: i64| bits & bits.wrapping_add(bits & bits.wrapping_neg()) == 0;
+    let is_one_run = |bits: i64| bits & bits.wrapping_add(bits.isolate_lowest_one()) == 0;
     let is_field_mask = i32::try_from(constant).is_ok() && (is_one_run(constant) || is_one_run(!constant));
     i16::try_from(constant).is_err() && !is_field_mask
 }

@@ -32,7 +32,7 @@ pub fn read(setup: &mut Setup, level: &Level) -> (Drawing, Option<(Board, Drawin
 
 /// With its fields still unset.
 pub fn piece(setup: &Setup, (kind, variant): Look, shape: ShapeId, at: i64) -> Piece {
-    let mut attributes = smallvec::smallvec![0; setup.kinds[kind].attributes.len()];
+    let mut attributes = smallvec::from_elem(0, setup.kinds[kind].attributes.len());
     attributes[setup.kinds[kind].variant_attribute] = variant as i64;
     Piece { id: 0, kind, shape, at, attributes }
 }

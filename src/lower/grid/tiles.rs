@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use smallvec::smallvec;
-
 use crate::ir::{FALSE, TRUE, Unary, Val};
 use crate::lower::control::Key;
 use crate::lower::state::{Fact, Ground};
@@ -58,7 +56,7 @@ impl<'a> Lowering<'a> {
     fn changing_with(&mut self, ground: &Ground, tiles: &Value, kinds: KindSet) -> Few<Val> {
         let (planes, masks) =
             (ground.planes(tiles.words()).collect::<Few<_>>(), ground.code_masks(self.setup, kinds));
-        let mut words: Few<_> = smallvec![FALSE; planes.first().map_or(0, |plane| plane.len())];
+        let mut words: Few<_> = smallvec::from_elem(FALSE, planes.first().map_or(0, |plane| plane.len()));
         for (code, mask) in masks.iter() {
             for (place, word) in words.iter_mut().enumerate().filter(|(place, _)| mask[*place] != 0) {
                 let having_code =

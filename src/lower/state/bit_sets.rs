@@ -77,7 +77,7 @@ impl Lowering<'_> {
     /// The cells of the solid pieces that do not move with `members`, if the layout keeps those.
     pub fn occupied_by_others(&mut self, members: &[Member]) -> Option<Few<Val>> {
         let domain = self.layout?.occupied.as_ref()?;
-        let mut words = Few::from_slice(self.read(Key::OCCUPIED).words());
+        let mut words = Few::from(self.read(Key::OCCUPIED).words());
         let cannot_meet_itself = matches!(members, [only] if only.shape == UNIT) && !self.program.wraps;
         for member in members.iter().filter(|member| !cannot_meet_itself && self.setup.is_solid(member.kind))
         {

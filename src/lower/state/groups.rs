@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use smallvec::smallvec;
-
 use super::domain::{Domain, WORD_BITS};
 use super::ground::Ground;
 use super::layout::Fact;
@@ -54,11 +52,11 @@ impl Group {
 
     /// A piece's record is its place and then its attributes. Gives their widths, split into words.
     pub fn record_words(&self) -> Few<Few<u32>, 1> {
-        let mut words: Few<Few<u32>, 1> = smallvec![smallvec![bits_for(self.place_count())]];
+        let mut words: Few<Few<u32>, 1> = [[bits_for(self.place_count())].into()].into();
         for &bits in &self.attribute_widths {
             match words.last_mut() {
                 Some(word) if word.iter().sum::<u32>() + bits <= WORD_BITS as u32 => word.push(bits),
-                _ => words.push(smallvec![bits]),
+                _ => words.push([bits].into()),
             }
         }
         words

@@ -1,7 +1,5 @@
 //! Fills the store from a packed state, and packs it again.
 
-use smallvec::smallvec;
-
 use super::groups::Group;
 use super::layout::{Field, Layout, Part};
 use super::sorting::{Record, merge, resettle};
@@ -123,7 +121,7 @@ impl<'a> Lowering<'a> {
             let codes = Range::new(0, group.place_count() as i64 - 1);
             fields.iter_mut().for_each(|field| *field = self.graph.narrow(*field, codes));
         }
-        fields.chunks(group.record_words().len()).map(Record::from_slice).collect()
+        fields.chunks(group.record_words().len()).map(Record::from).collect()
     }
 
     fn members_of_set(&mut self, group: &Group, mut set: Val) -> Few<Record> {
@@ -164,7 +162,7 @@ impl<'a> Lowering<'a> {
         let absent = if group.removable { self.graph.eq(contents[0], self.outside()) } else { FALSE };
         let last = group.place_count() as usize - 1;
         let rank = |cell| group.places.rank(cell).unwrap_or(last) as i64;
-        let mut codes: Few<_> = smallvec![self.graph.map(("rank in", group.places.id, 0), contents[0], rank)];
+        let mut codes: Few<_> = [self.graph.map(("rank in", group.places.id, 0), contents[0], rank)].into();
         for (&code, &bits) in contents[1..].iter().zip(&group.attribute_widths) {
             codes.push(if bits > 0 { self.graph.select(absent, 0, code) } else { FALSE });
         }
@@ -204,7 +202,7 @@ impl<'a> Lowering<'a> {
 
     /// The state as it now is.
     pub fn pack(&mut self, layout: &Layout, before: &Unpacked) -> Vec<Val> {
-        let mut slots: Few<Few<SlotId, 2>, 16> = smallvec![Few::new(); layout.groups.len()];
+        let mut slots: Few<Few<SlotId, 2>, 16> = smallvec::from_elem(Few::new(), layout.groups.len());
         self.slots.iter().enumerate().for_each(|(slot, Slot { owner, .. })| slots[*owner].push(slot));
         let mut fields = Vec::with_capacity(layout.fields.len());
         for same in layout.fields.chunk_by(|a, b| a.part == b.part) {

@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let header = format!("puzzle {}", quoted(&title(&stem.to_string_lossy())));
     let text = match &args.from {
         Some(game) => variant(&header, game, &path)?,
-        None => format!("{header}\n{}", STARTER.split_once('\n').map_or("", |(_, rest)| rest)),
+        None => format!("{header}\n{}", STARTER.split_once('\n').map_or_default(|(_, rest)| rest)),
     };
     File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())).map_err(
         |error| match error.kind() {
@@ -61,7 +61,7 @@ fn variant(header: &str, game: &Path, path: &Path) -> Result<String, Failure> {
         // Everything but the levels is inherited. Add declarations here, or put `override` before\n\
         // one to replace the inherited one of that name.\n{}",
         quoted(&parent),
-        level.map_or_else(String::new, |level| inline_level(&puzzle, level)),
+        level.map_or_default(|level| inline_level(&puzzle, level)),
     ))
 }
 

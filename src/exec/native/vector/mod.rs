@@ -132,7 +132,7 @@ impl Kernel {
     /// The last group is filled with copies of the last input, on which every loop is known to end.
     fn transpose(&self, block: &[u64], columns: &mut [u64]) {
         let count = block.len() / self.inputs;
-        for (word, column) in columns.chunks_exact_mut(MOST_INPUTS).enumerate() {
+        for (word, column) in columns.as_chunks_mut::<MOST_INPUTS>().0.iter_mut().enumerate() {
             if self.inputs == 1 {
                 column[..count].copy_from_slice(block);
             } else {
@@ -202,9 +202,9 @@ impl Kernel {
 #[cold]
 fn take_signals(work: &mut [u64], first_input: usize, lanes: usize, output: &mut Output) {
     let words = std::mem::take(&mut work[0]) as usize;
-    let records = work[Area::SIGNALS..][..words].chunks_exact(SIGNAL_WORDS);
+    let (records, _) = work[Area::SIGNALS..][..words].as_chunks::<SIGNAL_WORDS>();
     for lane in 0..lanes.min(LANES) {
-        let chosen = records.clone().filter(|record| record[0] >> lane & 1 == 1);
+        let chosen = records.iter().filter(|record| record[0] >> lane & 1 == 1);
         output.signals.extend(chosen.map(|record| ((first_input + lane) as u32, record[1 + lane] as i64)));
     }
 }

@@ -217,7 +217,7 @@ impl Round {
     }
 
     pub fn hinted_cells(&self) -> Vec<Cell> {
-        self.hint().map_or_else(Vec::new, |step| self.session.cells_of(step))
+        self.hint().map_or_default(|step| self.session.cells_of(step))
     }
 
     /// The options on this page, each with its key, its index and its label. A label that is a digit is its own key.

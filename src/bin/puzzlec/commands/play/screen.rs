@@ -36,7 +36,7 @@ impl Screen {
     pub fn draw(&mut self, frame: &mut Frame, game: &Game) {
         let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(2), Constraint::Length(2)];
         let [heading, middle, notice, keys] = frame.area().layout(&Layout::vertical(rows));
-        let score = game.round.as_ref().map_or(String::new(), Round::score);
+        let score = game.round.as_ref().map_or_default(Round::score);
         let columns = Layout::horizontal([Constraint::Fill(1), Constraint::Length(score.len() as u16)]);
         let [left, right] = heading.layout(&columns.spacing(1));
         frame.render_widget(title(game), left);

@@ -105,7 +105,7 @@ fn why_not(Reading { steps, ending, .. }: &Reading) -> String {
         }
         Ending::Surplus(rest) => format!("the game is won after {played}, but `{rest}` follows"),
         Ending::Refused(Attempt { label, events, .. }) => {
-            let cause = events.last().map_or_else(String::new, |event| format!(": {}", event_line(event)));
+            let cause = events.last().map_or_default(|event| format!(": {}", event_line(event)));
             format!("move {next}, `{}`, is refused{cause}", printable(label))
         }
         Ending::Unknown { word, allowed } if allowed.is_empty() => {
