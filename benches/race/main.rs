@@ -4,6 +4,7 @@
 //! one of the words, and `cargo bench -- --help` lists the options.
 
 mod contest;
+mod mechanics;
 mod planner;
 mod process;
 mod setup;
@@ -45,7 +46,7 @@ fn main() -> ExitCode {
     );
     println!("Cores: {}", std::thread::available_parallelism().map_or(1, usize::from));
     for table in
-        [tables::large, tables::small, tables::others, tables::public, tables::records, planner::table]
+        [tables::large, tables::small, mechanics::others, tables::public, tables::records, planner::table]
     {
         table(&bench);
     }

@@ -142,7 +142,7 @@ pub fn reference(game: &str) -> Job {
     Job::new(program)
 }
 
-fn repo(path: &str) -> PathBuf {
+pub fn repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 

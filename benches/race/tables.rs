@@ -8,8 +8,6 @@ use crate::table::Table;
 
 const WITH_REFERENCE: [&str; 10] =
     ["balls", "klotski", "pegs", "ricochet", "robots", "rush-hour", "sliding", "sokoban", "theseus", "tilt"];
-const WITHOUT_REFERENCE: [&str; 8] =
-    ["atomix", "blizzard", "bloxorz", "ice", "keys", "lights-out", "lunar-lockout", "marbles"];
 /// Below this, peak memory says more about the program's size than about its search.
 const LARGE_MEGABYTES: f64 = 100.0;
 
@@ -78,27 +76,6 @@ pub fn small(bench: &Bench) {
             &setup::puzzlec().flags("judge robots").stdin(input),
         );
     }
-}
-
-pub fn others(bench: &Bench) {
-    let mut table = Table::new(
-        "Games with no C++ solver",
-        &["others", "states", "bfs, 1 thread", "per state", "bfs", "auto", "auto against bfs"],
-    );
-    for game in WITHOUT_REFERENCE.into_iter().filter(|game| bench.wants("others", game)) {
-        let pack = Pack::own(game, &format!("tests/cases/{game}"));
-        let ours = ["--search bfs --threads 1", "--search bfs", ""].map(|flags| pack.solve(flags));
-        let [one, bfs, auto] = race(ours.each_ref(), bench.options.runs);
-        bench.check(game, &pack.answers, &[&one, &bfs, &auto]);
-        let states = setup::states(&one);
-        let per_state = Text(format!("{:.0} ns", one.seconds * 1e9 / states));
-        let times = [Seconds(one.seconds), per_state, Seconds(bfs.seconds), Seconds(auto.seconds)];
-        table.row(
-            game,
-            [Text(states.to_string())].into_iter().chain(times).chain([Ratio(bfs.seconds / auto.seconds)]),
-        );
-    }
-    table.sum_up();
 }
 
 pub fn public(bench: &Bench) {

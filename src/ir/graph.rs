@@ -163,6 +163,8 @@ pub struct Graph {
     pub loops: Vec<Loop>,
     pub spreads: Vec<Spread>,
     pub tables: Tables,
+    /// How many nodes were asked for, new or not.
+    pub requests: u64,
     /// The nodes by their operations, each with its hash.
     index: HashTable<(NodeId, u32)>,
     spread_index: FxHashMap<Spread, u32>,
@@ -247,6 +249,7 @@ impl Graph {
         if range.lo == range.hi {
             return Val::Const(range.lo);
         }
+        self.requests += 1;
         let hash = FxBuildHasher.hash_one(op) as u32;
         let known = self.index.find(whole_hash(hash), |&(id, _)| self.nodes[id as usize].op == op);
         Val::Node(known.map(|&(id, _)| id).unwrap_or_else(|| self.add_fresh(op, range, hash)))

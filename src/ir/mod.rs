@@ -3,6 +3,7 @@
 //! Lowering builds a [`Graph`], which simplifies as it grows; [`Circuit::schedule`] turns it into [`Code`].
 
 mod assume;
+mod bits;
 mod build;
 mod code;
 mod graph;

@@ -67,7 +67,7 @@ pub fn compile(
     fit: Fit,
     is_cancelled: &dyn Fn() -> bool,
 ) -> Result<Compiled, Diagnostic> {
-    let (mut facts, mut round) = (Vec::new(), 0);
+    let (mut facts, mut round, mut work) = (Vec::new(), 0, 0);
     loop {
         let mut layout = Layout::new(setup, start, &facts, round, fit);
         layout.arrange(setup, if let Purpose::Solve(watch) = purpose { watch } else { None });
@@ -78,7 +78,7 @@ pub fn compile(
             return Err(Diagnostic::error(message));
         }
         let mut lowering = Lowering::new(setup, Some(&layout));
-        lowering.is_cancelled = is_cancelled;
+        (lowering.is_cancelled, lowering.work) = (is_cancelled, work);
         let mut compiler = Compiler::new(&mut lowering, &layout, purpose);
         let lowered = lowering.each_choice(&mut compiler);
         if compiler.is_hopeless() {
@@ -87,7 +87,7 @@ pub fn compile(
             ));
         }
         // What went wrong under a layout that has proved too narrow means nothing.
-        if lowering.news.is_empty() || lowered.is_err() && is_cancelled() {
+        if lowering.news.is_empty() || lowered.is_err() && (lowering.work > limits::WORK || is_cancelled()) {
             outside_moves(lowered)?;
             let has_fixed_order = compiler.has_fixed_order;
             let (circuit, uniform_cost) = compiler.finish(lowering.graph);
@@ -95,7 +95,7 @@ pub fn compile(
         }
         facts.extend(lowering.news);
         facts.sort_unstable();
-        round += 1;
+        (round, work) = (round + 1, lowering.work);
     }
 }
 

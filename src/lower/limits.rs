@@ -4,7 +4,7 @@
 pub const PASSES: i64 = 1_000_000;
 /// Passes of one `repeat N` or `for` over a range.
 pub const COUNTED_PASSES: i64 = 10_000_000;
-/// Expressions and statements evaluated to play one move, or to compile all of them.
+/// Expressions, statements and operations worked out to play one move, or to compile all of them.
 pub const WORK: u64 = 30_000_000;
 /// Operations in a level's compiled rules.
 pub const NODES: usize = 4_000_000;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::{Key, Store};
 use super::draw::Unset;
-use super::grid::Slot;
+use super::grid::{Fill, Filled, Slot};
 use super::judge::Contest;
 use super::limits;
 use super::play::Event;
@@ -17,6 +17,8 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Assumptions, FALSE, FunctionKey, Graph, TRUE, TableRef, Val};
 use crate::program::{FunctionId, KindId, Program};
 use crate::source::Span;
+
+const WORK_BETWEEN_POLLS: u64 = 1024;
 
 /// Why the rest of a path is not lowered.
 pub enum Stop {
@@ -57,6 +59,7 @@ pub struct Lowering<'a> {
     pub order_matters: FxHashSet<Span>,
     /// Tables over the whole board.
     pub board_tables: FxHashMap<FunctionKey, TableRef>,
+    pub fills: FxHashMap<Fill, Filled>,
     /// For a cell that is a fixed offset from another unless it is `outside`: that one, and the offset.
     pub shifts: FxHashMap<Val, (Val, Offset)>,
     /// What the rules were seen to do that the layout does not allow for.
@@ -70,6 +73,7 @@ pub struct Lowering<'a> {
     pub running: &'a str,
     pub calls: Vec<(Span, &'a str)>,
     pub work: u64,
+    next_poll: u64,
     /// Asked now and then. If it says so, lowering ends with an error.
     pub is_cancelled: &'a dyn Fn() -> bool,
     /// The rules and defs called so far, in a known position.
@@ -98,6 +102,7 @@ impl<'a> Lowering<'a> {
             spare_slots: None,
             order_matters: FxHashSet::default(),
             board_tables: FxHashMap::default(),
+            fills: FxHashMap::default(),
             shifts: FxHashMap::default(),
             news: FxHashSet::default(),
             relocated: Vec::new(),
@@ -105,6 +110,7 @@ impl<'a> Lowering<'a> {
             running: "start",
             calls: Vec::new(),
             work: 0,
+            next_poll: WORK_BETWEEN_POLLS,
             is_cancelled: &|| false,
             called: Vec::new(),
             events: None,
@@ -112,6 +118,10 @@ impl<'a> Lowering<'a> {
             unset: Vec::new(),
             awaited: None,
         }
+    }
+
+    pub fn optimises(&self) -> bool {
+        self.layout.is_some_and(Layout::optimises)
     }
 
     pub fn outside(&self) -> i64 {
@@ -166,10 +176,10 @@ impl<'a> Lowering<'a> {
     /// Counts a unit of work, so that rules that are too large end in an error and not a hang.
     #[inline]
     pub fn spend(&mut self) -> Flow<()> {
-        self.work += 1;
+        self.work += 1 + std::mem::take(&mut self.graph.requests);
         let has_room =
             self.graph.nodes.len() <= limits::NODES && self.graph.tables.size() <= limits::TABLE_ENTRIES;
-        if has_room && self.work <= limits::WORK && !self.work.is_multiple_of(1024) {
+        if has_room && self.work <= limits::WORK && self.work < self.next_poll {
             Ok(())
         } else {
             self.check_limits()
@@ -177,8 +187,9 @@ impl<'a> Lowering<'a> {
     }
 
     #[cold]
-    fn check_limits(&self) -> Flow<()> {
-        if self.work.is_multiple_of(1024) && (self.is_cancelled)() {
+    fn check_limits(&mut self) -> Flow<()> {
+        self.next_poll = self.work + WORK_BETWEEN_POLLS;
+        if (self.is_cancelled)() {
             return Err(self.error("this was interrupted"));
         }
         let (most, what) = if self.work > limits::WORK {

@@ -20,7 +20,7 @@ const MOST_MOULDS: usize = 4096;
 /// Operations in the rules of one mould, and of all.
 const MOST_NODES: [usize; 2] = [12_000, 80_000];
 /// How often lowering may ask whether to go on, which it does once in a thousand steps of work.
-const MOST_POLLS: usize = 64;
+const MOST_POLLS: usize = 256;
 const MOST_FAILURES: i32 = 3;
 const MOST_WORDS: usize = 16;
 

@@ -186,11 +186,7 @@ fn misaligned<'t>(builder: &Builder, block: &Pair<'t>) -> Option<Pair<'t>> {
         |pair: &Pair| indent(builder.file, builder.file.line_of(builder.span(pair).start as usize));
     let closes_early =
         |inner: &Pair| child(inner, Rule::close_brace).is_some_and(|end| indent_at(&end) < indent_at(inner));
-    block
-        .clone()
-        .into_inner()
-        .flatten()
-        .rfind(|inner| inner.as_rule() == Rule::block && closes_early(inner))
+    block.clone().into_inner().flatten().rfind(|inner| inner.as_rule() == Rule::block && closes_early(inner))
 }
 
 fn indent(file: &SourceFile, line: usize) -> usize {

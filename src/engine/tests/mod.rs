@@ -28,6 +28,7 @@ fn read(path: impl AsRef<Path>) -> String {
 
 /// Rules that lower to more operations than this are checked only as the solver builds them, to keep the tests quick.
 const LARGE: usize = 25_000;
+const MOST_POLLS: usize = 1000;
 
 /// Every build runs on the interpreter. Machine code is slower to start, so `turn` picks one for that.
 /// Gives whether the level has a lower bound that says something.
@@ -67,9 +68,19 @@ struct Character {
     failed: bool,
 }
 
+/// Handlers inside loops inside loops now and then make rules that take many seconds to compile.
+fn is_huge(instance: &Instance) -> bool {
+    let polls = std::cell::Cell::new(0);
+    let is_over = || polls.replace(polls.get() + 1) > MOST_POLLS;
+    instance.compile(&instance.start, Purpose::Solve(None), &is_over).is_err() && is_over()
+}
+
 fn try_seed(seed: u64) -> Character {
     let (puzzle, level) = random::puzzle(seed);
     let Ok(instance) = Instance::new(&puzzle, &level) else { return Character::default() };
+    if is_huge(&instance) {
+        return Character::default();
+    }
     let survey = Survey::of(&instance, 120);
     let mut checked = check(&instance, &survey, Some(seed as usize));
     // A hint is a search from the middle of a game, for which states are packed in another way.

@@ -113,14 +113,19 @@ impl Lowering<'_> {
     }
 
     fn open_loop(&mut self, stmt: &Stmt) -> Flow<()> {
-        let (glide, endless) = (self.as_glide(stmt)?, self.endless());
-        self.at(stmt).iterate(endless, &mut |this| match (&glide, &stmt.kind) {
-            (Some(glide), _) => this.glide(glide),
-            (_, StmtKind::While(condition, body)) => {
+        let endless = self.endless();
+        if let Some(glides) = self.as_glides(stmt) {
+            return glides.iter().try_for_each(|glide| {
+                self.when(glide.applies, |this| this.at(stmt).iterate(endless, &mut |this| this.glide(glide)))
+                    .map(drop)
+            });
+        }
+        self.at(stmt).iterate(endless, &mut |this| match &stmt.kind {
+            StmtKind::While(condition, body) => {
                 let holds = this.condition(condition)?;
                 this.and_then(holds, |this| this.block(body).map(|()| TRUE))
             }
-            (_, StmtKind::RepeatUntilStill(body)) => this.changes(|this| this.block(body)),
+            StmtKind::RepeatUntilStill(body) => this.changes(|this| this.block(body)),
             _ => Ok(FALSE),
         })
     }

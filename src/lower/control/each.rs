@@ -75,8 +75,7 @@ impl<'a> Lowering<'a> {
                 }
                 this.order_matters.insert(span);
             }
-            let longest =
-                if this.layout.is_some_and(|layout| layout.optimises()) { UNROLLED_SORT } else { 1 };
+            let longest = if this.optimises() { UNROLLED_SORT } else { 1 };
             if !items.is_in_order() && items.all.len() > longest {
                 return this.visit_in_a_loop(&items, body);
             }

@@ -100,6 +100,7 @@ impl<'a> Lowering<'a> {
         let (mut better, mut holds, cells) = (trial.starts.clone(), true, self.outside());
         for (key, end) in branch.writes {
             let start = trial.starts.get(&key).cloned().unwrap_or_else(|| self.read(key));
+            let end = self.as_set_if_grown(&start, end)?;
             let widened = self.zip(&start, &end, &mut |graph, start, end| {
                 let is_phi = firsts.contains_key(&start);
                 if is_phi && graph.range(start).covers(graph.range(end)) {
@@ -143,8 +144,7 @@ impl<'a> Lowering<'a> {
     fn close(&mut self, trial: Trial, enter: Val, done: i64, endless: Endless) -> Flow<()> {
         let Trial { id, starts, state, mut again, size, .. } = trial;
         // Where it is an error either way, the count of passes finds an endless loop too, if slowly.
-        let is_tight =
-            self.layout.is_some_and(|layout| layout.optimises()) && size < TIGHT_PASS * state.len();
+        let is_tight = self.optimises() && size < TIGHT_PASS * state.len();
         let compares = endless == Endless::Loses || !is_tight;
         let graph = &mut self.graph;
         let mut flags = [FALSE; 2];

@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use super::pieces::SlotId;
 use crate::ir::{FALSE, Val};
+use crate::lower::state::Domain;
 use crate::lower::value::{BySlot, Dir, Item, Items, List, Repeats, Shifted, Value};
 use crate::lower::world::{ShapeId, UNIT};
 use crate::lower::{Few, Flow, Lowering};
 
-const CELLS_IN_A_WORD: usize = 63;
+/// A list with more cells than this for each word of the board is searched as bits.
+const LONG_LIST: usize = 8;
 
 /// Some cells, of which it is asked whether pieces are on them.
 enum Region {
     Listed(Items),
     /// A bit for each cell of the board, so that many cells and many pieces need not all be compared.
-    Bits(Vec<Val>),
+    Bits(Domain, Few<Val>),
 }
 
 impl Lowering<'_> {
@@ -87,28 +89,13 @@ impl Lowering<'_> {
 
     /// Prepares `cells` for questions about that many pieces.
     fn region(&mut self, cells: &Items, questions: usize) -> Region {
-        let (count, words) = (cells.all.len(), (self.outside() as usize).div_ceil(CELLS_IN_A_WORD));
+        let (count, words) = (cells.all.len(), self.board_words());
         if self.layout.is_none() || count * questions <= (count + questions) * words {
             return Region::Listed(cells.clone());
         }
-        let words = (0..words).map(|word| {
-            let bits = cells.all.iter().map(|item| {
-                let bit = self.cell_bit(word, item.value.scalar().unwrap_or(FALSE));
-                self.graph.select(item.present, bit, 0)
-            });
-            let bits: Vec<_> = bits.collect();
-            self.graph.any(&bits)
-        });
-        Region::Bits(words.collect())
-    }
-
-    /// A cell's bit in one word of a [`Region::Bits`], or 0.
-    fn cell_bit(&mut self, word: usize, cell: Val) -> Val {
-        let (first, outside) = ((word * CELLS_IN_A_WORD) as i64, self.outside());
-        let own = first..outside.min(first + CELLS_IN_A_WORD as i64);
-        self.graph.map(("cell bit", first, 0), cell, |cell| {
-            if own.contains(&cell) { 1 << (cell - first) } else { 0 }
-        })
+        let board = self.board_cells();
+        let words = self.cells_as_bits(&board, &cells.all);
+        Region::Bits(board, words)
     }
 
     /// Whether the piece in a slot covers a cell of `region`, and is not one of `owners`.
@@ -128,16 +115,9 @@ impl Lowering<'_> {
                     if cells.all.iter().any(may_be_outside) { self.is_absent(slot) } else { FALSE };
                 self.graph.and_not(covers, both_outside)
             }
-            Region::Bits(words) => {
-                let mut shared = Vec::new();
-                for cell in self.shape_cells(shape, at) {
-                    for (word, &bits) in words.iter().enumerate() {
-                        let bit = self.cell_bit(word, cell);
-                        shared.push(self.graph.and(bits, bit));
-                    }
-                }
-                let shared = self.graph.any(&shared);
-                self.graph.ne(shared, 0)
+            Region::Bits(board, words) => {
+                let cells = self.shape_cells(shape, at);
+                self.has_any_bit(words, board, &cells)
             }
         };
         self.graph.and_not(covers, owners.get(slot))
@@ -179,9 +159,17 @@ impl Lowering<'_> {
     fn is_among_cells(&mut self, cell: Val, list: &List) -> Val {
         let items = match list {
             List::Tiles(kinds, tiles) => return self.has_kind(tiles, cell, *kinds),
+            List::Cells(words) => return self.has_bit(words, &self.board_cells(), cell),
             List::Items(items) => items,
             List::Range(..) => return FALSE,
         };
+        let is_known_cell = |item: &Item| matches!(item.value, Value::Cell(Val::Const(_)));
+        let is_long = items.all.len() > LONG_LIST * self.board_words() && items.all.iter().all(is_known_cell);
+        if is_long && self.optimises() && cell.constant().is_none() {
+            let board = self.board_cells();
+            let words = self.cells_as_bits(&board, &items.all);
+            return self.has_bit(&words, &board, cell);
+        }
         let mut same = Few::<_>::new();
         for item in items.all.iter() {
             let Value::Cell(listed) = item.value else { continue };

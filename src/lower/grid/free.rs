@@ -141,9 +141,12 @@ impl<'a> Lowering<'a> {
     /// As [`Self::hits`], for the solid pieces that are not `moving`.
     fn meets_solid_piece(&mut self, shape: ShapeId, at: Val, moving: &BySlot) -> Val {
         let (cells, mut meetings) = (self.shape_cells(shape, at), Few::<_, 8>::new());
-        for slot in 0..self.slots.len() {
+        let setup = self.setup;
+        let has_solids =
+            (0..setup.kinds.len()).any(|kind| self.program.kinds[kind].is_piece && setup.is_solid(kind));
+        for slot in 0..if has_solids { self.slots.len() } else { 0 } {
             let moves_too = moving.get(slot);
-            if moves_too != TRUE && self.setup.is_solid(self.slots[slot].kind) {
+            if moves_too != TRUE && setup.is_solid(self.slots[slot].kind) {
                 let at = self.slot_at(slot);
                 let mut covers = FALSE;
                 for own in self.shape_cells(self.slots[slot].shape, at) {

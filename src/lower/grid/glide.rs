@@ -16,8 +16,13 @@ const MOST_OBSTACLES: usize = 40;
 /// The most cells on one run whose tiles may call for a handler.
 const MOST_STOPS: usize = 8;
 
+/// The most sorts of piece that may be the one that glides, since each has its own copy of the code.
+const MOST_SORTS: usize = 8;
+
 /// A loop that does nothing but step one piece of one cell for as long as it is free.
 pub struct Glide<'a> {
+    /// Whether the piece is of this sort.
+    pub applies: Val,
     body: Items,
     run: Run<'a>,
     /// Each cell ahead whose tile may call for a handler, as a table by the cell before it.
@@ -153,31 +158,37 @@ impl<'a> Lowering<'a> {
     }
 
     /// Recognises `repeat { step(P, D) }` and `while free(P, D) { step(P, D) }`, whose condition may
-    /// also have parts that stepping cannot change.
-    pub fn as_glide(&mut self, stmt: &Stmt) -> Flow<Option<Glide<'a>>> {
+    /// also have parts that stepping cannot change. Gives a glide for each sort of piece that P may be.
+    pub fn as_glides(&mut self, stmt: &Stmt) -> Option<Vec<Glide<'a>>> {
         let (condition, pass) = match &stmt.kind {
             StmtKind::While(condition, pass) => (Some(condition), pass),
             StmtKind::RepeatUntilStill(pass) => (None, pass),
-            _ => return Ok(None),
+            _ => return None,
         };
-        let [Stmt { kind: StmtKind::Call(call), .. }] = &pass[..] else { return Ok(None) };
-        let Some([piece, by]) = arguments_of(call, Builtin::Step).filter(|_| self.layout.is_some()) else {
-            return Ok(None);
-        };
-        let (Some(piece), Some(Value::Dir(by))) = (self.fixed_value(piece), self.fixed_value(by)) else {
-            return Ok(None);
-        };
-        let Some(body) = self.fixed_body(&piece) else { return Ok(None) };
+        let [Stmt { kind: StmtKind::Call(call), .. }] = &pass[..] else { return None };
+        let [piece, by] = arguments_of(call, Builtin::Step).filter(|_| self.layout.is_some())?;
+        let (piece, Value::Dir(by)) = (self.fixed_value(piece)?, self.fixed_value(by)?) else { return None };
+        let body = self.fixed_body(&piece)?;
         if condition.is_some_and(|condition| self.asks_only_if_free(condition, &body, by) != Some(true)) {
-            return Ok(None);
+            return None;
         }
-        let members = self.members(&body);
-        let Some(run) = self.as_run(&members, by).filter(|_| members[0].shape == UNIT) else {
-            return Ok(None);
-        };
-        // Handlers that move it some other way could make the two kinds of loop end differently.
-        let is_exact = condition.is_some() || self.handlers_for(&members[0]).next().is_none();
-        Ok(self.stops(&members[0], run).filter(|_| is_exact).map(|next_stop| Glide { body, run, next_stop }))
+        let members =
+            Some(self.members(&body)).filter(|members| (1..=MOST_SORTS).contains(&members.len()))?;
+        let glides = members.iter().map(|member| {
+            let run = self.as_run(std::slice::from_ref(member), by).filter(|_| member.shape == UNIT)?;
+            // Handlers that move it some other way could make the two kinds of loop end differently.
+            let is_exact = condition.is_some() || self.handlers_for(member).next().is_none();
+            let next_stop = self.stops(member, run).filter(|_| is_exact)?;
+            let is_whole = matches!(&body.all[0].value, Value::Piece(piece) if *piece == member.piece);
+            let applies = if is_whole { TRUE } else { member.present };
+            Some(Glide {
+                applies,
+                body: Items::one(TRUE, Value::Piece(member.piece.clone())),
+                run,
+                next_stop,
+            })
+        });
+        glides.collect()
     }
 
     /// The value of a name or literal that no statement can change.

@@ -1,8 +1,10 @@
 //! Cells, tiles and pieces: what the built-in functions and operators do on the board.
 
+mod cell_sets;
 mod cells;
 mod contact;
 mod edit;
+mod fills;
 mod free;
 mod glide;
 mod matches;
@@ -11,6 +13,7 @@ mod regions;
 mod step;
 mod tiles;
 
+pub use fills::{Fill, Filled};
 pub use pieces::{Member, Slot, SlotId};
 
 use super::world::Offset;

@@ -1,6 +1,6 @@
 //! `flood` and `path_length`.
 
-use crate::ir::{FALSE, Range, Spread, TRUE, Table, TableRef, UNREACHED, Val, spread};
+use crate::ir::{FALSE, Range, Spread, TRUE, Table, TableRef, UNREACHED, Val, WORD_BITS, spread};
 use crate::lower::value::{Item, Items, List, Repeats, Value};
 use crate::lower::world::WAYS;
 use crate::lower::{Flow, Lowering};
@@ -21,6 +21,16 @@ enum Distances {
 impl Lowering<'_> {
     pub fn flood(&mut self, list: &Value, from: Val) -> Flow<Items> {
         let open = self.open_cells(list)?;
+        if self.must_search(&open, from) && self.can_fill() {
+            let reached = self.fill(&open, from, None).words;
+            let inside = reached.iter().zip(open.chunks(WORD_BITS)).map(|(&reached, open)| {
+                let open = self.graph.pack_bits(open);
+                self.graph.and(reached, open)
+            });
+            let (inside, cells): (Vec<_>, _) = (inside.collect(), 0..open.len() as i64);
+            let cells = self.bits_as_cells(&inside, cells.filter(|&cell| open[cell as usize] != FALSE));
+            return Ok(Items::new(cells, Repeats::Distinct));
+        }
         let distances = self.distances(&open, from);
         let cells = open.iter().zip(0i64..).filter(|(open, _)| **open != FALSE).map(|(&open, cell)| {
             let distance = self.distance(&distances, cell.into());
@@ -32,10 +42,15 @@ impl Lowering<'_> {
 
     pub fn path_length(&mut self, from: Val, to: Val, list: &Value) -> Flow<Val> {
         let open = self.open_cells(list)?;
-        let distances = self.distances(&open, from);
-        let distance = self.distance(&distances, to);
-        let unreached = self.graph.eq(distance, UNREACHED);
-        let length = self.graph.select(unreached, NO_WAY, distance);
+        let (has_arrived, distance) = if self.must_search(&open, from) && self.can_fill() {
+            let filled = self.fill(&open, from, Some(to));
+            (filled.has_arrived, filled.passes)
+        } else {
+            let distances = self.distances(&open, from);
+            let distance = self.distance(&distances, to);
+            (self.graph.ne(distance, UNREACHED), distance)
+        };
+        let length = self.graph.select(has_arrived, distance, NO_WAY);
         Ok(self.graph.narrow(length, Range::new(0, NO_WAY.max(self.outside()))))
     }
 
@@ -62,7 +77,7 @@ impl Lowering<'_> {
         Ok(open)
     }
 
-    fn neighbours(&mut self) -> TableRef {
+    pub(super) fn neighbours(&mut self) -> TableRef {
         let board = &self.setup.board;
         *self.board_tables.entry(("neighbours", 0, 0)).or_insert_with(|| {
             let beyond =
@@ -73,10 +88,15 @@ impl Lowering<'_> {
         })
     }
 
+    /// Whether the distances cannot be worked out beforehand.
+    fn must_search(&self, open: &[Val], from: Val) -> bool {
+        open.iter().any(|open| open.constant().is_none())
+            || from.constant().is_none() && open.len() > ALL_PAIRS
+    }
+
     fn distances(&mut self, open: &[Val], from: Val) -> Distances {
         let (neighbours, cells) = (self.neighbours(), open.len());
-        let is_fixed = open.iter().all(|open| open.constant().is_some());
-        if !is_fixed || from.constant().is_none() && cells > ALL_PAIRS {
+        if self.must_search(open, from) {
             // A start beyond the last node reaches nothing.
             let is_outside = self.graph.eq(from, self.outside());
             let start = self.graph.select(is_outside, -1, from);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::ir::{FALSE, TRUE, Unary, Val};
+use crate::ir::{FALSE, TRUE, Val};
 use crate::lower::control::Key;
 use crate::lower::state::{Fact, Ground};
 use crate::lower::value::{Item, Value};
@@ -118,15 +118,13 @@ impl<'a> Lowering<'a> {
 
     pub fn count_tiles(&mut self, kinds: KindSet, tiles: &Value) -> Val {
         let (sure, words) = self.census(kinds, tiles);
-        let counts: Vec<_> = words.into_iter().map(|word| self.graph.unary(Unary::CountOnes, word)).collect();
-        let others = self.graph.sum(&counts);
+        let others = self.graph.count_bits(&words);
         self.graph.add(others, sure)
     }
 
     pub fn has_tile(&mut self, kinds: KindSet, tiles: &Value) -> Val {
         let (sure, words) = self.census(kinds, tiles);
-        let bits = self.graph.any(&words);
-        if sure > 0 { TRUE } else { self.graph.ne(bits, 0) }
+        if sure > 0 { TRUE } else { self.graph.has_a_bit(&words) }
     }
 
     pub fn set_tile(&mut self, cell: Val, kind: KindId, variant: Val) -> Flow<()> {

@@ -34,7 +34,7 @@ impl Lowering<'_> {
         self.has_any_bit(words, domain, &[cell])
     }
 
-    fn has_any_bit(&mut self, words: &[Val], domain: &Domain, cells: &[Val]) -> Val {
+    pub fn has_any_bit(&mut self, words: &[Val], domain: &Domain, cells: &[Val]) -> Val {
         let mut found = Few::<_>::new();
         if domain.words() > TABLED_WORDS {
             let mut words = words.to_vec();
@@ -50,8 +50,7 @@ impl Lowering<'_> {
                 found.push(self.graph.and(word, mask));
             }
         }
-        let found = self.graph.any(&found);
-        self.graph.ne(found, 0)
+        self.graph.has_a_bit(&found)
     }
 
     fn bits_in_word(&mut self, domain: &Domain, word: usize, cells: &[Val]) -> Val {
@@ -97,10 +96,7 @@ impl Lowering<'_> {
             return self.has_any_bit(obstacles, domain, &cells);
         }
         let bits = self.shape_bits(domain, shape, at);
-        let shared: Few<_> =
-            obstacles.iter().zip(bits).map(|(&word, bits)| self.graph.and(word, bits)).collect();
-        let shared = self.graph.any(&shared);
-        self.graph.ne(shared, 0)
+        self.graph.share_a_bit(obstacles, &bits)
     }
 
     /// Keeps the sets in step with a piece that is about to move.

@@ -14,6 +14,8 @@ pub struct Domain {
 impl Domain {
     pub const CHANGING: i64 = -1;
     pub const OCCUPIED: i64 = -2;
+    pub const BOARD: i64 = -3;
+    pub const LISTED: i64 = -4;
 
     pub fn new(id: i64, mut cells: Vec<u32>) -> Self {
         cells.sort_unstable();

@@ -11,6 +11,7 @@ mod layout;
 mod packing;
 mod sorting;
 
+pub use domain::Domain;
 pub use ground::Ground;
 pub use groups::Group;
 pub use layout::{Fact, Fit, Layout, Part, Watch, solids_are_apart};

@@ -45,6 +45,7 @@ impl Lowering<'_> {
             List::Items(items) => return Ok(items),
             List::Range(lo, hi) => self.range_items(lo, hi)?,
             List::Tiles(kinds, tiles) => self.cells_with(kinds, &tiles)?,
+            List::Cells(words) => self.items_of_set(&words)?,
         };
         Ok(Items::new(items, Repeats::Distinct))
     }
@@ -86,6 +87,7 @@ impl Lowering<'_> {
         Ok(match self.list(list)? {
             List::Items(items) => self.count_items(&items),
             List::Tiles(kinds, tiles) => self.count_tiles(kinds, &tiles),
+            List::Cells(words) => self.graph.count_bits(&words),
             List::Range(lo, hi) => {
                 let end = self.graph.add(hi, 1);
                 let length = self.graph.sub(end, lo);
@@ -106,6 +108,7 @@ impl Lowering<'_> {
         Ok(match self.list(list)? {
             List::Items(items) => self.graph.any(&items.presences()),
             List::Tiles(kinds, tiles) => self.has_tile(kinds, &tiles),
+            List::Cells(words) => self.graph.has_a_bit(&words),
             List::Range(lo, hi) => self.graph.le(lo, hi),
         })
     }

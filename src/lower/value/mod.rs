@@ -83,6 +83,8 @@ pub enum List {
     Range(Val, Val),
     /// The cells with tiles of these kinds, and the tiles as they were when the list was made.
     Tiles(KindSet, Arc<Value>),
+    /// Distinct cells in reading order, as a bit for each cell of the board and one for `outside`.
+    Cells(Arc<[Val]>),
 }
 
 /// Every element that a list may have.

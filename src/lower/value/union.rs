@@ -58,6 +58,11 @@ impl Lowering<'_> {
         {
             return Ok(Value::List(List::Tiles(kinds_a | kinds_b, tiles.clone())));
         }
+        if matches!((&a, &b), (List::Cells(_), _) | (_, List::Cells(_))) {
+            let (a, b) = (self.as_cell_set(&a)?, self.as_cell_set(&b)?);
+            let words = a.iter().zip(b.iter()).map(|(&a, &b)| self.graph.or(a, b));
+            return Ok(Value::List(List::Cells(words.collect())));
+        }
         let (a, b) = (self.items(&Value::List(a))?, self.items(&Value::List(b))?);
         let both: Vec<_> = a.all.iter().chain(b.all.iter()).cloned().collect();
         self.limit_list(both.len())?;

@@ -21,6 +21,34 @@ impl Items {
         let is_place = |item: &Item| matches!(item.value, Value::Piece(_) | Value::Cell(_));
         self.repeats != Repeats::Any && self.all.iter().all(is_place)
     }
+
+    /// Whether its elements are distinct cells in reading order.
+    pub fn is_cell_set(&self) -> bool {
+        let cells = || self.all.iter().map(|item| item.value.scalar().and_then(Val::constant));
+        let is_ascending = || self.is_in_order() && cells().is_sorted_by(|a, b| a.is_some() && a < b);
+        self.all.iter().all(|item| matches!(item.value, Value::Cell(_)))
+            && match self.repeats {
+                Repeats::AtMostOne => true,
+                Repeats::Distinct => self.all.iter().all(Item::is_own_key) || is_ascending(),
+                Repeats::Any => false,
+            }
+    }
+}
+
+impl Item {
+    fn is_own_key(&self) -> bool {
+        self.value.scalar().is_some_and(|cell| self.keys == [cell])
+    }
+}
+
+impl List {
+    fn is_cell_set(&self) -> bool {
+        match self {
+            Self::Items(items) => items.is_cell_set(),
+            Self::Tiles(..) | Self::Cells(_) => true,
+            Self::Range(..) => false,
+        }
+    }
 }
 
 impl Lowering<'_> {
@@ -31,7 +59,8 @@ impl Lowering<'_> {
     pub fn differs(&mut self, a: &Value, b: &Value) -> Flow<Val> {
         match (a, b) {
             (Value::Changes(a), Value::Changes(b)) => return Ok((a != b).into()),
-            (Value::List(List::Range(..)), Value::List(List::Range(..))) => {}
+            (Value::List(List::Range(..)), Value::List(List::Range(..)))
+            | (Value::List(List::Cells(_)), Value::List(List::Cells(_))) => {}
             (Value::List(List::Tiles(kinds, _)), Value::List(List::Tiles(other, _)))
                 if kinds == other && self.layout.is_some() => {}
             (Value::List(_) | Value::Body(_), Value::List(_) | Value::Body(_)) => {
@@ -105,6 +134,10 @@ impl Lowering<'_> {
             (List::Tiles(kinds, a), List::Tiles(other, b)) if kinds == other && self.layout.is_some() => {
                 List::Tiles(kinds, self.zip(&a, &b, join)?.into())
             }
+            (a @ List::Cells(_), b) | (a, b @ List::Cells(_)) if a.is_cell_set() && b.is_cell_set() => {
+                let (a, b) = (self.as_cell_set(&a)?, self.as_cell_set(&b)?);
+                List::Cells(a.iter().zip(b.iter()).map(|(&a, &b)| join(&mut self.graph, a, b)).collect())
+            }
             (a, b) => {
                 let (a, b) = (self.items(&Value::List(a))?, self.items(&Value::List(b))?);
                 List::Items(self.zip_items(&a, &b, join)?)
@@ -125,9 +158,15 @@ impl Lowering<'_> {
         });
         pad(&mut left, &right);
         pad(&mut right, &left);
+        let stays_sorted =
+            !has_identity && !(a.is_in_order() && b.is_in_order()) && a.is_cell_set() && b.is_cell_set();
         let pairs = left.into_values().zip(right.into_values()).map(|(mut left, mut right)| {
-            // One element has no order, so it may as well have the other list's keys.
-            if a.repeats == Repeats::AtMostOne {
+            if stays_sorted {
+                [&mut left, &mut right]
+                    .into_iter()
+                    .for_each(|item| item.keys = Vec::from_iter(item.value.scalar()));
+            } else if a.repeats == Repeats::AtMostOne {
+                // One element has no order, so it may as well have the other list's keys.
                 left.keys.clone_from(&right.keys);
             } else if b.repeats == Repeats::AtMostOne {
                 right.keys.clone_from(&left.keys);
@@ -156,8 +195,7 @@ impl Lowering<'_> {
     fn by_identity(&mut self, items: &Items) -> BTreeMap<i64, Item> {
         let identities: Vec<_> = items.all.iter().map(|item| self.identities(&item.value)).collect();
         let is_ascending = identities.iter().flatten().is_sorted_by(|a, b| a.1 < b.1);
-        let is_own_key = |item: &Item| item.value.scalar().is_some_and(|cell| item.keys == [cell]);
-        let needs_no_keys = items.repeats == Repeats::AtMostOne || items.all.iter().all(is_own_key);
+        let needs_no_keys = items.repeats == Repeats::AtMostOne || items.all.iter().all(Item::is_own_key);
         let width = items.all.iter().map(|item| item.keys.len()).max().unwrap_or(0);
         let mut by_identity = BTreeMap::<i64, Item>::new();
         for ((item, identities), place) in items.all.iter().zip(identities).zip(0..) {
