@@ -5,13 +5,15 @@ use web_time::Instant;
 use super::{FirstMove, Unanswered};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{self, Graph, Instance, Position, RuleError, Solution, SolveOptions, Status, Step};
-use crate::search::{Atlas, Budget, Hop, Scope, Stop, Survey};
+use crate::search::{Account, Atlas, Budget, Hop, Scope, Stop, Survey};
 
 pub struct Territory<'a> {
     pub atlas: Atlas,
     guide: Guide<'a>,
     budget: &'a Budget,
     started: Instant,
+    /// Holds the memory of the compiled rules.
+    _rules: Account<'a>,
 }
 
 impl<'a> Territory<'a> {
@@ -25,13 +27,14 @@ impl<'a> Territory<'a> {
         if status == Status::Lost {
             return Ok(None);
         }
-        let graph = instance.graph(&|| budget.check(started).is_err());
-        budget.check(started).map_err(|cutoff| Unanswered::Cut { cutoff, states: 0, at_least: 0 })?;
+        let mut rules = Account::new(budget, started);
+        let graph = rules.meter(|must_stop| instance.graph(must_stop));
+        let graph = graph.map_err(|cutoff| Unanswered::Cut { cutoff, states: 0, at_least: 0 })?;
         let guide = Guide { instance, graph: graph? };
         let (space, start) = (&guide.graph.rules.space, &guide.graph.start);
         let (start_is_won, max_states) = (status == Status::Won, options.max_states.unwrap_or(u64::MAX));
         match Atlas::survey(Survey { space, start, start_is_won, scope, max_states, budget, started }) {
-            Ok(atlas) => Ok(Some(Self { atlas, guide, budget, started })),
+            Ok(atlas) => Ok(Some(Self { atlas, guide, budget, started, _rules: rules })),
             Err(Stop::Cut { cutoff, states, at_least }) => Err(Unanswered::Cut { cutoff, states, at_least }),
             Err(Stop::Fault(route)) => {
                 let steps = guide.follow(&route, Vec::new())?;

@@ -82,6 +82,8 @@ fn edges(
         rows.extend(values.iter().map(|&value| value as u32));
         states.push(values.iter().zip(&strides).map(|(value, stride)| value * stride).sum::<u64>() as u32);
     });
+    // A fork that no position matches may put a piece where it cannot be. Such an edge leads past the win.
+    let nowhere = strides[width] + 1;
     let machine = Machine::new(code, Backend::Auto);
     let (mut scratch, mut output, mut edges) = (machine.scratch(), Output::default(), Edges::default());
     for (rows, states) in rows.chunks(BATCH * width).zip(states.chunks(BATCH)) {
@@ -91,7 +93,7 @@ fn edges(
         for (&state, &start) in states.iter().zip([0].iter().chain(&output.ends)) {
             edges.starts.resize(state as usize + 1, first + start);
         }
-        edges.others.extend(output.rows.iter().map(|edge| (edge >> EDGE_BITS) as u32));
+        edges.others.extend(output.rows.iter().map(|edge| (edge >> EDGE_BITS).min(nowhere) as u32));
         edges.prices.extend(output.rows.iter().map(|&edge| edge as u16));
     }
     edges.starts.resize(strides[width] as usize + 2, edges.others.len() as u32);

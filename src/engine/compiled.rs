@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Instance, Position, Step};
 use crate::diagnostic::Diagnostic;
 use crate::exec::Backend;
-use crate::lower::{self, Fit, Purpose};
+use crate::lower::{self, Fit, MustStop, Purpose};
 use crate::rules::Rules;
 
 pub(crate) struct Graph {
@@ -18,9 +18,9 @@ impl Instance {
         &self,
         from: &Position,
         purpose: Purpose,
-        is_cancelled: &dyn Fn() -> bool,
+        must_stop: MustStop,
     ) -> Result<Graph, Diagnostic> {
-        let compiled = lower::compile(&self.setup, from, purpose, Fit::Level, is_cancelled)?;
+        let compiled = lower::compile(&self.setup, from, purpose, Fit::Level, must_stop)?;
         self.load(Rules::new(compiled, Backend::Auto).into(), from)
     }
 
@@ -29,8 +29,8 @@ impl Instance {
     }
 
     /// The whole graph, with rows as [`Purpose::Explore`] says.
-    pub(crate) fn graph(&self, is_cancelled: &dyn Fn() -> bool) -> Result<Graph, Diagnostic> {
-        self.compile(&self.start, Purpose::Explore, is_cancelled)
+    pub(crate) fn graph(&self, must_stop: MustStop) -> Result<Graph, Diagnostic> {
+        self.compile(&self.start, Purpose::Explore, must_stop)
     }
 
     /// The allowed moves from a position, each with the packed state that it leads to in `graph`.

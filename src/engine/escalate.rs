@@ -85,7 +85,9 @@ impl Escalation<'_> {
         ) {
             return stop;
         }
-        let model = Model::new(setup, &self.graph.rules.layout, &|| budget.check(started).is_err());
+        let mut account = Account::new(budget, started);
+        let model =
+            account.meter(|must_stop| Model::new(setup, &self.graph.rules.layout, must_stop)).unwrap_or(None);
         let Some((model, planner)) = model.as_ref().and_then(|model| Some((model, Planner::new(model)?)))
         else {
             return self.finish(&mut search);

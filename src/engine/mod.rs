@@ -77,7 +77,7 @@ impl Instance {
     pub fn check(&self) -> Result<(), Diagnostic> {
         if self.start.status() == Status::Playing {
             self.moves(&self.start)?;
-            lower::compile(&self.setup, &self.start, Purpose::Solve(None), Fit::Level, &|| false)?;
+            lower::compile(&self.setup, &self.start, Purpose::Solve(None), Fit::Level, &|_| false)?;
         }
         Ok(())
     }

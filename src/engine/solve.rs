@@ -6,7 +6,10 @@ use super::escalate::{FIRST_PAUSE, escalate};
 use super::replay::Replay;
 use super::{Graph, Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Strategy, Watch};
 use crate::lower::{Mould, Purpose};
-use crate::search::{Ending, Progress, Request, Search};
+use crate::search::{Account, Cutoff, Ending, Progress, Request, Search};
+
+/// About what a solution takes for each move, besides the pieces of its position.
+const STEP_BYTES: usize = 400;
 
 impl Instance {
     /// A solution of the least cost from a position, checked on the plain rules.
@@ -64,14 +67,11 @@ impl Instance {
         options: &SolveOptions,
         started: Instant,
     ) -> Report {
-        let budget = &options.budget;
-        let compiled = self.compile(from, Purpose::Solve(watch), &|| budget.check(started).is_err());
-        let graph = match (compiled, budget.check(started)) {
-            (Ok(graph), _) => graph,
-            (Err(_), Err(cutoff)) => {
-                return Report { outcome: Outcome::Cut { cutoff, at_least: 0 }, states: 0 };
-            }
-            (Err(error), Ok(())) => return error.into(),
+        let mut rules = Account::new(&options.budget, started);
+        let graph = match rules.meter(|must_stop| self.compile(from, Purpose::Solve(watch), must_stop)) {
+            Ok(Ok(graph)) => graph,
+            Ok(Err(error)) => return error.into(),
+            Err(cutoff) => return Report { outcome: Outcome::Cut { cutoff, at_least: 0 }, states: 0 },
         };
         let (request, most) = (request(&graph, options, started), options.max_states.unwrap_or(u64::MAX));
         let (ending, progress) = match options.strategy {
@@ -80,6 +80,16 @@ impl Instance {
                 let mut search = Search::new(request);
                 (search.run(most), search.progress())
             }
+        };
+        let mut steps = Account::new(&options.budget, started);
+        let ending = match ending {
+            Ending::Solved { ref path, .. }
+                if steps.hold(path.len() * (STEP_BYTES + size_of_val(&from.pieces[..])))
+                    == Err(Cutoff::Memory.into()) =>
+            {
+                Ending::Cut(Cutoff::Memory)
+            }
+            ending => ending,
         };
         self.report(&graph, from, ending, progress)
     }

@@ -8,7 +8,7 @@ use super::state::{Fit, Layout, Unpacked, Watch};
 use super::value::{Items, Repeats, Value};
 use super::wins::{self, Win};
 use super::world::{Position, Setup};
-use super::{Flow, Lowering, limits, outside_moves};
+use super::{Flow, Lowering, MustStop, limits, outside_moves};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Circuit, FALSE, FAULT, Graph, Outlet, TRUE, Val};
 use crate::program::Move;
@@ -65,7 +65,7 @@ pub fn compile(
     start: &Position,
     purpose: Purpose,
     fit: Fit,
-    is_cancelled: &dyn Fn() -> bool,
+    must_stop: MustStop,
 ) -> Result<Compiled, Diagnostic> {
     let (mut facts, mut round, mut work) = (Vec::new(), 0, 0);
     loop {
@@ -78,16 +78,17 @@ pub fn compile(
             return Err(Diagnostic::error(message));
         }
         let mut lowering = Lowering::new(setup, Some(&layout));
-        (lowering.is_cancelled, lowering.work) = (is_cancelled, work);
+        (lowering.must_stop, lowering.work) = (must_stop, work);
+        outside_moves(lowering.check_limits())?;
         let mut compiler = Compiler::new(&mut lowering, &layout, purpose);
-        let lowered = lowering.each_choice(&mut compiler);
+        let lowered = lowering.each_choice(&mut compiler).and_then(|()| lowering.check_limits());
         if compiler.is_hopeless() {
             return Err(Diagnostic::error(
                 "the order of these moves may differ between the levels of a mould",
             ));
         }
         // What went wrong under a layout that has proved too narrow means nothing.
-        if lowering.news.is_empty() || lowered.is_err() && (lowering.work > limits::WORK || is_cancelled()) {
+        if lowering.news.is_empty() || lowering.work > limits::WORK {
             outside_moves(lowered)?;
             let has_fixed_order = compiler.has_fixed_order;
             let (circuit, uniform_cost) = compiler.finish(lowering.graph);

@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
     fn read_to(&mut self, offset: usize) {
         self.store.set(Key::INPUT, Value::Int(Val::Const(offset as i64)));
         // The input's length bounds how often this happens.
-        self.work = 0;
+        self.forget_work();
     }
 
     pub fn has_more_input(&mut self) -> bool {

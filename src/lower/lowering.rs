@@ -19,6 +19,17 @@ use crate::program::{FunctionId, KindId, Program};
 use crate::source::Span;
 
 const WORK_BETWEEN_POLLS: u64 = 1024;
+const ENTRIES_BETWEEN_POLLS: usize = 1 << 16;
+/// About what compiled rules take, with the copies that the passes and the back ends make.
+const BYTES_PER_NODE: usize = 200;
+const BYTES_PER_ENTRY: usize = 10;
+/// For the layout, and for the tables that are made before the next poll.
+const BYTES_PER_CELL: usize = 40;
+/// Rules that take less count as part of the program, so that small levels never wait for memory.
+const UNCOUNTED_BYTES: usize = 4 << 20;
+
+/// Is told now and then how many bytes the rules take. If it says so, lowering ends with an error.
+pub type MustStop<'a> = &'a dyn Fn(usize) -> bool;
 
 /// Why the rest of a path is not lowered.
 pub enum Stop {
@@ -73,9 +84,9 @@ pub struct Lowering<'a> {
     pub running: &'a str,
     pub calls: Vec<(Span, &'a str)>,
     pub work: u64,
-    next_poll: u64,
-    /// Asked now and then. If it says so, lowering ends with an error.
-    pub is_cancelled: &'a dyn Fn() -> bool,
+    /// The work and the entries of tables at which `must_stop` is asked next.
+    next_poll: (u64, usize),
+    pub must_stop: MustStop<'a>,
     /// The rules and defs called so far, in a known position.
     pub called: Vec<FunctionId>,
     pub events: Option<Vec<Event>>,
@@ -110,8 +121,8 @@ impl<'a> Lowering<'a> {
             running: "start",
             calls: Vec::new(),
             work: 0,
-            next_poll: WORK_BETWEEN_POLLS,
-            is_cancelled: &|| false,
+            next_poll: (WORK_BETWEEN_POLLS, ENTRIES_BETWEEN_POLLS),
+            must_stop: &|_| false,
             called: Vec::new(),
             events: None,
             contest: None,
@@ -177,28 +188,35 @@ impl<'a> Lowering<'a> {
     #[inline]
     pub fn spend(&mut self) -> Flow<()> {
         self.work += 1 + std::mem::take(&mut self.graph.requests);
-        let has_room =
-            self.graph.nodes.len() <= limits::NODES && self.graph.tables.size() <= limits::TABLE_ENTRIES;
-        if has_room && self.work <= limits::WORK && self.work < self.next_poll {
+        if self.work < self.next_poll.0 && self.graph.tables.size() < self.next_poll.1 {
             Ok(())
         } else {
             self.check_limits()
         }
     }
 
+    /// The limit on work is for each move on its own.
+    pub fn forget_work(&mut self) {
+        (self.work, self.next_poll.0) = (0, WORK_BETWEEN_POLLS);
+    }
+
     #[cold]
-    fn check_limits(&mut self) -> Flow<()> {
-        self.next_poll = self.work + WORK_BETWEEN_POLLS;
-        if (self.is_cancelled)() {
+    pub fn check_limits(&mut self) -> Flow<()> {
+        let (nodes, entries) = (self.graph.nodes.len(), self.graph.tables.size());
+        let bytes =
+            [(nodes, BYTES_PER_NODE), (entries, BYTES_PER_ENTRY), (self.outside() as usize, BYTES_PER_CELL)];
+        let bytes = bytes.into_iter().fold(0usize, |sum, (count, each)| sum.saturating_add(count * each));
+        if (self.must_stop)(bytes.saturating_sub(UNCOUNTED_BYTES)) {
             return Err(self.error("this was interrupted"));
         }
         let (most, what) = if self.work > limits::WORK {
             (limits::WORK as usize, "steps of work")
-        } else if self.graph.nodes.len() > limits::NODES {
+        } else if nodes > limits::NODES {
             (limits::NODES, "operations")
-        } else if self.graph.tables.size() > limits::TABLE_ENTRIES {
+        } else if entries > limits::TABLE_ENTRIES {
             (limits::TABLE_ENTRIES, "table entries")
         } else {
+            self.next_poll = (self.work + WORK_BETWEEN_POLLS, entries + ENTRIES_BETWEEN_POLLS);
             return Ok(());
         };
         Err(self.past_limit(format!("on this level the rules take more than {most} {what}")))

@@ -25,6 +25,7 @@ mod world;
 pub use compile::{Compiled, Purpose, compile};
 pub use draw::draw;
 pub use judge::{Answer, judge};
+pub use lowering::MustStop;
 use lowering::{Flow, Lowering, Stop, outside_moves};
 pub use mould::Mould;
 pub use state::{Fit, Layout, Watch};

@@ -4,7 +4,7 @@ use super::control::Key;
 use super::moves::Chooser;
 use super::state::{Layout, Part, Unpacked};
 use super::world::{Offset, Setup};
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, MustStop};
 use crate::ir::{FALSE, Graph, Range, TRUE, Val, bits_for, low_bits};
 use crate::program::Move;
 
@@ -61,10 +61,12 @@ struct Modeller<'a> {
 
 impl Model {
     /// `packed` is the layout that the moves were compiled with.
-    pub fn new(setup: &Setup, packed: &Layout, is_cancelled: &dyn Fn() -> bool) -> Option<Self> {
+    pub fn new(setup: &Setup, packed: &Layout, must_stop: MustStop) -> Option<Self> {
+        (0..packed.groups.len()).find_map(|group| value_count(packed, group))?;
         let layout = packed.piece_by_piece(setup);
         let mut lowering = Lowering::new(setup, Some(&layout));
-        lowering.is_cancelled = is_cancelled;
+        lowering.must_stop = must_stop;
+        lowering.check_limits().ok()?;
         let fields = layout.fields.iter().enumerate().map(|(place, field)| {
             let most = match field.part {
                 Part::Record(group) if let Some(values) = value_count(&layout, group) => values as i64 - 1,

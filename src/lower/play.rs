@@ -130,7 +130,8 @@ impl<'a> Chooser<'a> for Playing<'_, '_> {
         }
         let arguments = if self.player.traces { lowering.arguments(chosen) } else { Vec::new() };
         let arguments = arguments.iter().map(|argument| lowering.move_argument(argument)).collect();
-        (lowering.work, lowering.events) = (0, self.player.traces.then(Vec::new));
+        lowering.forget_work();
+        lowering.events = self.player.traces.then(Vec::new);
         lowering.called.clear();
         let goal = lowering.run_move(chosen);
         let label = lowering.shown(lowering.store.get(Key::LABEL));

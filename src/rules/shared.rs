@@ -83,7 +83,7 @@ impl std::fmt::Debug for SharedRules {
 
 fn compile(setup: &Setup, start: &Position) -> Option<Rules> {
     let polls = Cell::new(0);
-    let is_too_long = || polls.replace(polls.get() + 1) >= MOST_POLLS;
+    let is_too_long = |_| polls.replace(polls.get() + 1) >= MOST_POLLS;
     let compiled = lower::compile(setup, start, Purpose::Solve(None), Fit::Mould, &is_too_long).ok()?;
     let is_light =
         compiled.circuit.graph.nodes.len() <= MOST_NODES[0] && compiled.circuit.inputs <= MOST_WORDS;

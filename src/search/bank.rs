@@ -4,6 +4,7 @@
 //! others wait for their turn and leave it their cores. So the peak is about that of the largest
 //! level, and if even the little that they hold is needed, they give it up and start again later.
 
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -190,6 +191,29 @@ impl<'a> Account<'a> {
         }
         self.loose = bytes;
         Ok(())
+    }
+
+    /// Runs work that now and then tells how many bytes it takes, and is answered whether it must stop.
+    /// What it told last stays held.
+    pub fn meter<T>(&mut self, work: impl Fn(&dyn Fn(usize) -> bool) -> T) -> Result<T, Cutoff> {
+        loop {
+            let (account, halt) = (RefCell::new(&mut *self), Cell::new(None));
+            let result = work(&|bytes| {
+                let mut account = account.borrow_mut();
+                let is_in_time = account.budget.check(account.started).map_err(Halt::from);
+                halt.update(|earlier| {
+                    earlier.or_else(|| is_in_time.and_then(|()| account.hold(bytes)).err())
+                });
+                halt.get().is_some()
+            });
+            let Some(halt) = halt.get() else { return Ok(result) };
+            drop(result);
+            self.ledger.release(&mut self.budget.bank.books(), std::mem::take(&mut self.loose));
+            match halt {
+                Halt::Cut(cutoff) => return Err(cutoff),
+                Halt::Evicted => self.take_turn().map_err(|_| Cutoff::Cancelled)?,
+            }
+        }
     }
 
     /// Waits until this may be the one large search.

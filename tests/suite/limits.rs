@@ -22,6 +22,16 @@ fn a_limit_cuts_off_one_level_and_keeps_the_others() {
     }
 }
 
+#[test]
+fn the_compiled_rules_of_a_large_board_count_as_memory() {
+    let row = ".".repeat(800) + "\n";
+    let test = Test::new().file("pack", format!("@{}{}", &row[1..], row.repeat(799).replacen('.', "G", 1)));
+    let solve = |memory| test.run(&["solve", "ice", "--levels", "pack", "--json", "--memory", memory]);
+    let cut = &solve("48M").exits(3).json()[0];
+    assert_eq!((&cut["limit"], &cut["states"]), (&"memory".into(), &0.into()));
+    assert_eq!(solve("1G").exits(0).json()[0]["cost"], 1);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_peak_of_memory_is_within_a_tenth_of_what_is_allowed() {

@@ -23,7 +23,7 @@ pub fn successors(instance: &Instance, survey: &Survey, build: Build) -> Result<
     if survey.visits.is_empty() {
         return Ok(0);
     }
-    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.fit, &|| false)
+    let graph = lower::compile(&instance.setup, instance.start(), build.purpose, build.fit, &|_| false)
         .and_then(|compiled| instance.load(Rules::new(compiled, build.backend).into(), instance.start()))
         .map_err(|error| format!("{build:?} does not compile: {error}"))?;
     let (mut comparisons, mut states) = (Vec::new(), Vec::new());

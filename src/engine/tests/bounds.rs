@@ -28,8 +28,8 @@ pub fn check(instance: &Instance, survey: &Survey) -> Result<bool, String> {
     if survey.visits.is_empty() {
         return Ok(false);
     }
-    let graph = instance.compile(instance.start(), Purpose::Solve(None), &|| false).unwrap();
-    let Some(model) = Model::new(&instance.setup, &graph.rules.layout, &|| false) else { return Ok(false) };
+    let graph = instance.compile(instance.start(), Purpose::Solve(None), &|_| false).unwrap();
+    let Some(model) = Model::new(&instance.setup, &graph.rules.layout, &|_| false) else { return Ok(false) };
     let machine = |terms| {
         Machine::new(formula(terms, &model, &instance.setup, &graph.rules.layout), Backend::Interpreter)
     };

@@ -71,8 +71,8 @@ struct Character {
 /// Handlers inside loops inside loops now and then make rules that take many seconds to compile.
 fn is_huge(instance: &Instance) -> bool {
     let polls = std::cell::Cell::new(0);
-    let is_over = || polls.replace(polls.get() + 1) > MOST_POLLS;
-    instance.compile(&instance.start, Purpose::Solve(None), &is_over).is_err() && is_over()
+    let is_over = |_| polls.replace(polls.get() + 1) > MOST_POLLS;
+    instance.compile(&instance.start, Purpose::Solve(None), &is_over).is_err() && is_over(0)
 }
 
 fn try_seed(seed: u64) -> Character {
