@@ -10,7 +10,7 @@ use crate::lower::model::Model;
 use crate::search::{Account, Cutoff, Ending, Halt, Progress, Request, Search};
 
 /// No bound is looked for before this many states, and those that pay for a model of the rules.
-pub(super) const FIRST_PAUSE: u64 = 2048;
+pub(super) const FIRST_PAUSE: u64 = 16_384;
 /// A stage is built once the search has stored this many times its cost: if it has a bound, which makes
 /// each state dearer; for the smallest patterns; and for larger ones where those did not help.
 const PATIENCE: [f64; 3] = [0.2, 1.0, 8.0];

@@ -8,6 +8,9 @@ use super::{Graph, Instance, Outcome, Position, Report, Solution, SolveOptions, 
 use crate::lower::{Mould, Purpose};
 use crate::search::{Account, Cutoff, Ending, Progress, Request, Search};
 
+/// With more states than this, a level gains from rules of its own. Bounds would change what is found.
+const SMALL_LEVEL: u64 = 2048;
+const _: () = assert!(SMALL_LEVEL <= FIRST_PAUSE);
 /// About what a solution takes for each move, besides the pieces of its position.
 const STEP_BYTES: usize = 400;
 
@@ -40,7 +43,7 @@ impl Instance {
         };
         let report = (self.search_shared_rules(&mould, from, options, started))
             .unwrap_or_else(|| self.search_own_rules(from, None, options, started));
-        self.common.rules.record(mould, report.states < FIRST_PAUSE);
+        self.common.rules.record(mould, report.states < SMALL_LEVEL);
         report
     }
 
@@ -53,7 +56,7 @@ impl Instance {
         started: Instant,
     ) -> Option<Report> {
         let graph = self.load(self.common.rules.find(mould, &self.setup, from)?, from).ok()?;
-        let most = options.max_states.map_or(FIRST_PAUSE, |most| most.min(FIRST_PAUSE));
+        let most = options.max_states.map_or(SMALL_LEVEL, |most| most.min(SMALL_LEVEL));
         let mut search = Search::new(request(&graph, options, started));
         let (ending, progress) = (search.run(most), search.progress());
         let is_over = matches!(ending, Ending::Solved { .. } | Ending::Unsolvable) && progress.states < most;

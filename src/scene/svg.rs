@@ -35,11 +35,13 @@ pub struct SvgOptions<'a> {
     /// Draws only this part.
     pub area: Option<Area>,
     pub lettering: Option<Lettering<'a>>,
+    /// Leaves out the board's tiles, for a renderer that copies each from one picture of it.
+    pub omits_tiles: bool,
 }
 
 impl Default for SvgOptions<'_> {
     fn default() -> Self {
-        Self { cell_pixels: 48.0, background: Some(WHITE), area: None, lettering: None }
+        Self { cell_pixels: 48.0, background: Some(WHITE), area: None, lettering: None, omits_tiles: false }
     }
 }
 
@@ -77,7 +79,7 @@ impl Area {
     }
 
     /// The cells, out of so many, whose drawing may reach into it.
-    fn cells(self, rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
+    fn cells(self, rows: usize, cols: usize) -> impl Iterator<Item = Cell> + Clone {
         let Self { left, top, right, bottom } = self.grown(OVERHANG);
         let span =
             |from: f32, to: f32, all: usize| (from / CELL) as usize..all.min((to / CELL).ceil() as usize);
@@ -175,11 +177,12 @@ impl Svg<'_> {
 
     /// The ids of the styles begin with `prefix`.
     fn board(&self, out: &mut Formatter, scene: &Scene, prefix: &str, area: Area) -> fmt::Result {
-        self.styles(out, scene, prefix)?;
+        let is_goal = !std::ptr::eq(scene, self.scene);
+        let cells = area.cells(scene.rows, scene.cols).filter(|_| is_goal || !self.options.omits_tiles);
+        let tiles = cells.filter_map(|(row, col)| Some(((row, col), scene.tiles[row * scene.cols + col]?)));
+        self.styles(out, scene, prefix, tiles.clone().map(|(_, style)| style))?;
         path(out, &scene.outline(area), None, Some(RIM), RIM_WIDTH)?;
         writeln!(out)?;
-        let cells = area.cells(scene.rows, scene.cols);
-        let tiles = cells.filter_map(|(row, col)| Some(((row, col), scene.tiles[row * scene.cols + col]?)));
         let fences = scene.fences.iter().map(|fence| (fence.cell, fence.style));
         let fences = fences.filter(|&((row, col), _)| Area::around_cell(row, col).meets(area));
         for ((row, col), style) in tiles.chain(fences) {
@@ -193,18 +196,20 @@ impl Svg<'_> {
         for sprite in scene.pieces.iter().filter(|sprite| Area::around_sprite(sprite).meets(area)) {
             let Sprite { id, style, x, y, scale, .. } = sprite;
             write!(out, r##"<use href="#{prefix}{style}" transform="translate({x} {y}) scale({scale})""##)?;
-            if std::ptr::eq(scene, self.scene) {
-                writeln!(out, r#" data-piece="{id}"/>"#)?
-            } else {
-                writeln!(out, "/>")?
-            }
+            if is_goal { writeln!(out, "/>")? } else { writeln!(out, r#" data-piece="{id}"/>"#)? }
         }
         Ok(())
     }
 
-    fn styles(&self, out: &mut Formatter, scene: &Scene, prefix: &str) -> fmt::Result {
+    fn styles(
+        &self,
+        out: &mut Formatter,
+        scene: &Scene,
+        prefix: &str,
+        tiles: impl Iterator<Item = usize>,
+    ) -> fmt::Result {
         let mut is_tile = vec![false; scene.styles.len()];
-        scene.tiles.iter().flatten().for_each(|&style| is_tile[style] = true);
+        tiles.for_each(|style| is_tile[style] = true);
         writeln!(out, "<defs>")?;
         for (index, style) in scene.styles.iter().enumerate() {
             write!(out, r#"<g id="{prefix}{index}"><title>{}</title>"#, escaped(&style.name))?;

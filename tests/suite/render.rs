@@ -80,6 +80,19 @@ fn every_game_has_a_picture_and_a_film_that_starts_with_it() {
 }
 
 #[test]
+fn a_wide_board_begins_as_a_narrow_one_does() {
+    let level = |more: usize| format!("####\n#@$.{}#\n#*###\n\n", " ".repeat(more));
+    let test = Test::new().file("a.txt", level(3) + &level(60));
+    let [narrow, wide] = ["--level=1", "--level=2"].map(|level| {
+        let png = render(&test, "sokoban", "a.png", &["--levels=a.txt", "--cell-size=20", level]);
+        let left = resvg::tiny_skia::IntRect::from_xywh(0, 0, 130, 70).unwrap();
+        Pixmap::decode_png(&png).unwrap().clone_rect(left).unwrap()
+    });
+    let pixels = Vec::from_iter(wide.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]));
+    assert!(looks_like(&pixels, &narrow.encode_png().unwrap()));
+}
+
+#[test]
 fn a_film_glides_and_ends_in_the_solved_position() {
     let test = Test::new().file("a.txt", "#######\n#@ $ .#\n#######\n\n#######\n#   @*#\n#######");
     let frames = frames(&render(&test, "sokoban", "a.gif", &["--levels=a.txt"]));
