@@ -167,6 +167,7 @@ impl Graph {
         match (when, then.into(), otherwise.into()) {
             (FALSE, _, otherwise) => otherwise,
             (Val::Const(_), then, _) => then,
+            (_, then, otherwise) if then == otherwise => then,
             (_, then, otherwise) => self.simplified_select(when, then, otherwise),
         }
     }

@@ -41,14 +41,18 @@ impl Subject<'_> {
         figures.extend(icon.figures(color));
         figures.extend(self.lettering(icon, if icon.is(&icons::MARK) { fill } else { color }));
         let is_bare = icon.is_blank() && self.label(icon).is_none() && self.details.facing.is_none();
-        let symbol = if is_bare { String::new() } else { self.symbol() };
-        let stands_out = !icon.is_terrain && (icon.is_untinted || !matches!(self.kind.solid, Solid::Never));
+        let is_solid = !matches!(self.kind.solid, Solid::Never);
+        // Without colour, only its glyph tells a second kind of wall from the first.
+        let is_other_wall = is_solid && color != WALL && self.glyph() != Some('#');
+        let symbol = if is_bare && !is_other_wall { String::new() } else { self.symbol() };
+        let stands_out = !icon.is_terrain && (icon.is_untinted || is_solid);
         Style {
             name: self.kind.name.clone(),
             color: fill,
             emblem: stands_out.then_some(color),
             symbol,
             figures,
+            is_wall: is_solid,
         }
     }
 
@@ -66,7 +70,14 @@ impl Subject<'_> {
             let (row, col) = shape.last().copied().unwrap_or_default();
             figures.extend(badge(&self.details.badge, col as f32 * CELL + 97.0, row as f32 * CELL + 80.0));
         }
-        Style { name: self.kind.name.clone(), color, emblem: None, symbol: self.symbol(), figures }
+        Style {
+            name: self.kind.name.clone(),
+            color,
+            emblem: None,
+            symbol: self.symbol(),
+            figures,
+            is_wall: false,
+        }
     }
 
     fn color(&self) -> Color {
@@ -137,7 +148,14 @@ impl Subject<'_> {
 pub fn fence(is_above: bool, glyph: char, gate: Option<(&str, usize)>) -> Style {
     let Some((name, number)) = gate else {
         let figures = vec![stroked(if is_above { "M0 0h100" } else { "M0 0v100" }.into(), WALL, 12.0)];
-        return Style { name: "fence".into(), color: WALL, emblem: None, symbol: String::new(), figures };
+        return Style {
+            name: "fence".into(),
+            color: WALL,
+            emblem: None,
+            symbol: String::new(),
+            figures,
+            is_wall: false,
+        };
     };
     let color = STRONG[(number + 3) % STRONG.len()];
     let (data, x, y) = if is_above { ("M10 0h80", 50.0, 0.0) } else { ("M0 10v80", 0.0, 50.0) };
@@ -146,7 +164,7 @@ pub fn fence(is_above: bool, glyph: char, gate: Option<(&str, usize)>) -> Style 
         stroked(format!("M{x} {y}h0.1"), color, 30.0),
         text(glyph.into(), x, y, 24.0, color.ink()),
     ];
-    Style { name: name.into(), color, emblem: None, symbol: glyph.into(), figures }
+    Style { name: name.into(), color, emblem: None, symbol: glyph.into(), figures, is_wall: false }
 }
 
 /// A core for each cell and bridges between them, swollen by two round strokes.

@@ -57,6 +57,8 @@ pub struct Style {
     pub symbol: String,
     /// Drawn in order, from the top left corner of the cell or of the piece's bounding box.
     pub figures: Vec<Figure>,
+    /// It is a tile that may block.
+    pub is_wall: bool,
 }
 
 /// One shape or piece of text in a drawing.

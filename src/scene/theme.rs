@@ -39,12 +39,21 @@ pub fn themes(program: &Program, map: &Map) -> Vec<Theme> {
     // Pieces choose first, and icons with a colour of their own before those without.
     let mut order: Vec<_> = (0..themes.len()).filter(|&id| themes[id].colors.is_empty()).collect();
     order.sort_by_key(|&id| (themes[id].icon.color.is_none(), !program.kinds[id].is_piece));
+    for &id in &order {
+        let own = themes[id].icon.color.filter(|&color| is_free(&themes, color));
+        themes[id].colors.extend(own);
+    }
     for (turn, id) in order.into_iter().enumerate() {
-        let is_free = |color: &Color| !themes.iter().any(|theme| theme.colors == [*color]);
-        let color = themes[id].icon.color.into_iter().chain(STRONG).find(is_free);
-        themes[id].colors.push(color.unwrap_or(SOFT[turn % SOFT.len()]));
+        if themes[id].colors.is_empty() {
+            let color = STRONG.into_iter().find(|&color| is_free(&themes, color));
+            themes[id].colors.push(color.unwrap_or(SOFT[turn % SOFT.len()]));
+        }
     }
     themes
+}
+
+fn is_free(themes: &[Theme], color: Color) -> bool {
+    !themes.iter().any(|theme| theme.colors == [color])
 }
 
 /// Hands out the soft colours to the glyphs on the map first, so that as few as can be are shared.

@@ -84,8 +84,8 @@ fn a_wide_board_begins_as_a_narrow_one_does() {
     let level = |more: usize| format!("####\n#@$.{}#\n#*###\n\n", " ".repeat(more));
     let test = Test::new().file("a.txt", level(3) + &level(60));
     let [narrow, wide] = ["--level=1", "--level=2"].map(|level| {
-        let png = render(&test, "sokoban", "a.png", &["--levels=a.txt", "--cell-size=20", level]);
-        let left = resvg::tiny_skia::IntRect::from_xywh(0, 0, 130, 70).unwrap();
+        let png = render(&test, "sokoban", "a.png", &["--levels=a.txt", "--cell-size=50", level]);
+        let left = resvg::tiny_skia::IntRect::from_xywh(0, 0, 325, 175).unwrap();
         Pixmap::decode_png(&png).unwrap().clone_rect(left).unwrap()
     });
     let pixels = Vec::from_iter(wide.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]));

@@ -58,6 +58,9 @@ pub fn cutoff(cutoff: Cutoff) -> &'static str {
     }
 }
 
+/// A board of more bytes would scroll an error out of sight.
+const LARGEST_BOARD: usize = 10_000;
+
 /// An error in a level or in its rules, ready to print.
 pub struct Fault {
     pub diagnostic: Diagnostic,
@@ -69,7 +72,8 @@ pub struct Fault {
 impl Fault {
     pub fn of_rule(instance: Option<&Instance>, RuleError { diagnostic, steps }: RuleError) -> Self {
         let position = |instance: &Instance| {
-            board(instance, steps.last().map_or(instance.start(), |last| &last.position))
+            let board = board(instance, steps.last().map_or(instance.start(), |last| &last.position));
+            if board.len() > LARGEST_BOARD { "  (the board is too large to show)".to_owned() } else { board }
         };
         Self { diagnostic, board: instance.map(position), steps }
     }

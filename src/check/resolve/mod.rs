@@ -49,6 +49,7 @@ struct Resolver<'a> {
     fields: Vec<(String, Span)>,
     kind_is_piece: Vec<bool>,
     functions: Vec<Signature>,
+    moves: Vec<&'a str>,
     findings: &'a mut Findings,
     index: Index,
     frame: Frame<'a>,
@@ -66,7 +67,13 @@ pub fn resolve(entries: Vec<Entry>, findings: &mut Findings) -> (Program, Index)
     let Outline { names, fields, kind_is_piece, functions, .. } = outline;
     let field_names = fields.iter().map(|(name, _)| name.clone()).collect();
     let mut program = Program { sources: findings.sources.clone(), field_names, ..Program::default() };
-    let mut resolver = Resolver { fields, kind_is_piece, ..Resolver::new(&names, functions, findings) };
+    let moves = entries.iter().filter_map(|entry| match &entry.declaration.kind {
+        DeclarationKind::Move(written) => Some(written.name.text.as_str()),
+        _ => None,
+    });
+    let moves = moves.collect();
+    let mut resolver =
+        Resolver { fields, kind_is_piece, moves, ..Resolver::new(&names, functions, findings) };
     resolver.declare_all(&entries, &mut program);
     let index = resolver.index;
     (Program { names, ..program }, index)
@@ -92,6 +99,7 @@ impl<'a> Resolver<'a> {
             fields: Vec::new(),
             kind_is_piece: Vec::new(),
             functions,
+            moves: Vec::new(),
             findings,
             index: Index::default(),
             frame: Frame::default(),

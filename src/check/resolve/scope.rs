@@ -110,7 +110,11 @@ impl<'a> Resolver<'a> {
             }
             None if self.findings.is_surely_unknown(&name.text) => {
                 let error = self.findings.error(name.span, format!("unknown name `{}`", name.text));
-                self.findings.report(Diagnostic { help: self.advice(&name.text), ..error });
+                let help = match self.moves.contains(&name.text.as_str()) {
+                    true => Some("that is a move, which only the player makes; put its body in a `rule`, and name that".into()),
+                    false => self.advice(&name.text),
+                };
+                self.findings.report(Diagnostic { help, ..error });
             }
             None => {}
         }

@@ -26,6 +26,13 @@ impl Checker<'_> {
             (Builtin::Min | Builtin::Max, [_, _]) | (Builtin::Abs, [_]) => {
                 self.takes(&values, &[INT, INT], INT)
             }
+            (Builtin::Flood, [first, _])
+                if self.expr(first).element().is_none() && self.expr(first).is_place() =>
+            {
+                let help =
+                    "write `flood(CELLS, START)`: the cells that it may spread over, then where it starts";
+                self.reject(first.span, "`flood` takes a list of cells first", Some(help))
+            }
             (Builtin::Flood, [_, _]) => self.takes(&values, &[CELLS, CELL], CELLS),
             (Builtin::PathLength, [_, _, _]) => self.takes(&values, &[CELL, CELL, CELLS], INT),
             (Builtin::Reversed, [list]) => Type::List(self.list(list)),

@@ -119,6 +119,13 @@ impl Checker<'_> {
                     self.mismatch(owner, "a piece", found);
                 }
             }
+            ExprKind::Property(owner, Property::Field(_))
+                if matches!(self.expr(owner), CELL | Type::List(Item::Cell)) =>
+            {
+                let help = "put another tile there: `set c to TILE(VALUE)`";
+                self.reject(target.span, "a tile's field cannot be assigned", Some(help));
+                return;
+            }
             _ => {}
         }
         if self.frame.in_def {

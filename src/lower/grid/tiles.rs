@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::ir::{FALSE, TRUE, Val};
+use crate::ir::{FALSE, TRUE, Val, WORD_BITS};
 use crate::lower::control::Key;
 use crate::lower::state::{Fact, Ground};
 use crate::lower::value::{Item, Value};
@@ -47,24 +47,33 @@ impl<'a> Lowering<'a> {
         if ground.changing.cells.is_empty() {
             return always;
         }
-        let words = self.changing_with(ground, tiles, kinds);
+        let word = cell.constant().map(|cell| ground.changing.rank(cell).map_or(0, |rank| rank / WORD_BITS));
+        let words = self.changing_with(ground, tiles, kinds, word);
         let now = self.has_bit(&words, &ground.changing, cell);
         self.graph.or(always, now)
     }
 
-    /// A bit for each cell that is sometimes of these kinds, set if it is now.
-    fn changing_with(&mut self, ground: &Ground, tiles: &Value, kinds: KindSet) -> Few<Val> {
+    /// A bit for each cell that is sometimes of these kinds, set if it is now. If `only` one word is wanted,
+    /// the others are left 0.
+    fn changing_with(
+        &mut self,
+        ground: &Ground,
+        tiles: &Value,
+        kinds: KindSet,
+        only: Option<usize>,
+    ) -> Few<Val> {
         let (planes, masks) =
             (ground.planes(tiles.words()).collect::<Few<_>>(), ground.code_masks(self.setup, kinds));
         let mut words: Few<_> = smallvec::from_elem(FALSE, planes.first().map_or(0, |plane| plane.len()));
+        let wanted = only.map_or(0..words.len(), |word| word..word + 1);
         for (code, mask) in masks.iter() {
-            for (place, word) in words.iter_mut().enumerate().filter(|(place, _)| mask[*place] != 0) {
+            for place in wanted.clone().filter(|&place| mask[place] != 0) {
                 let having_code =
                     planes.iter().enumerate().fold(Val::Const(mask[place]), |cells, (bit, plane)| {
                         let set = plane.get(place).map_or(FALSE, |&set| self.graph.and(cells, set));
                         if code >> bit & 1 == 1 { set } else { self.graph.xor(cells, set) }
                     });
-                *word = self.graph.or(*word, having_code);
+                words[place] = self.graph.or(words[place], having_code);
             }
         }
         words
@@ -113,7 +122,7 @@ impl<'a> Lowering<'a> {
             };
             sure += i64::from(is_sure) - i64::from(setup.is_among(terrain.tile(cell), kinds));
         }
-        (sure, ground.map_or_else(Few::new, |ground| self.changing_with(ground, tiles, kinds)))
+        (sure, ground.map_or_else(Few::new, |ground| self.changing_with(ground, tiles, kinds, None)))
     }
 
     pub fn count_tiles(&mut self, kinds: KindSet, tiles: &Value) -> Val {
@@ -155,6 +164,10 @@ impl<'a> Lowering<'a> {
             for (place, (&old, width)) in old.iter().zip(ground.plane_widths(plane)).enumerate() {
                 let (bit, all) =
                     (self.bit_in_word(&ground.changing, place, cell), crate::ir::low_bits(width));
+                if bit == FALSE {
+                    words.push(old);
+                    continue;
+                }
                 let bit = self.graph.and(bit, all);
                 let (others, new_bit) = (self.graph.xor(bit, all), self.graph.select(is_set, bit, 0));
                 let kept = if is_set == TRUE { old } else { self.graph.and(old, others) };

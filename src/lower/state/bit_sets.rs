@@ -22,7 +22,7 @@ impl Lowering<'_> {
     }
 
     pub fn bit_in_word(&mut self, domain: &Domain, word: usize, cell: Val) -> Val {
-        if domain.words() <= TABLED_WORDS {
+        if domain.words() <= TABLED_WORDS || cell.constant().is_some() {
             return self.graph.map(("bit", domain.id, word as i64), cell, |cell| domain.bit(word, cell));
         }
         let (own, bit) = self.word_and_bit(domain, cell);

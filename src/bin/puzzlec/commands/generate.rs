@@ -66,11 +66,11 @@ fn print_level(puzzle: &Puzzle, level: &Level, name: String) {
 fn status(Harvest { levels, edits, best_cost, .. }: &Harvest, wish: Wish) -> String {
     let wanted = output::count(wish.count, "level");
     let among = if wish.unique { " with one shortest solution" } else { "" };
-    format!(
-        "{} of {wanted} after {} edits; the highest cost{among} is {best_cost}",
-        levels.len(),
-        HumanCount(*edits)
-    )
+    let best = match best_cost {
+        0 => format!("none{among} takes a move and can be solved"),
+        _ => format!("the highest cost{among} is {best_cost}"),
+    };
+    format!("{} of {wanted} after {} edits; {best}", levels.len(), HumanCount(*edits))
 }
 
 fn conclude(harvest: &Harvest, wish: Wish) -> Exit {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use puzzlec::{Budget, Instance, Outcome, Puzzle, Solution, SolveOptions, printable};
+use puzzlec::{Budget, Instance, Outcome, Puzzle, Report, Solution, SolveOptions, printable};
 use serde::Serialize;
 
 use crate::exit::{Exit, Failure};
@@ -77,7 +77,7 @@ impl Task for Solve<'_> {
         };
         let text = match self.args.json {
             true => report::json_line(level, status),
-            false => format!("{}: {}", level.caption(), self.describe(&instance, &found.outcome)),
+            false => format!("{}: {}", level.caption(), self.describe(&instance, &found)),
         };
         Ok(Answer { text, exit })
     }
@@ -94,11 +94,14 @@ impl Task for Solve<'_> {
 }
 
 impl Solve<'_> {
-    fn describe(&self, instance: &Instance, outcome: &Outcome) -> String {
+    fn describe(&self, instance: &Instance, Report { outcome, states }: &Report) -> String {
         let mut text = match outcome {
             Outcome::Solved(Solution { steps, .. }) if steps.is_empty() => "0 moves".to_owned(),
             Outcome::Solved(Solution { cost, steps }) => {
                 format!("{}\n{}", report::cost(*cost, steps), report::moves(steps))
+            }
+            Outcome::Cut { cutoff, .. } if *states == 0 => {
+                format!("{} before the search began", report::cutoff(*cutoff))
             }
             Outcome::Cut { cutoff, at_least } => {
                 format!("{}; any solution costs at least {at_least}", report::cutoff(*cutoff))

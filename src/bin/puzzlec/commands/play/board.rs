@@ -159,9 +159,7 @@ impl Board<'_> {
             return self.block(buffer, &[cell], color, &style.symbol);
         }
         let (symbol, ink) = match style.symbol.as_str() {
-            "" if style.color.ink() == scene::Color([255; 3]) => {
-                ("#", style.color.mix(style.color.ink(), 0.1))
-            }
+            "" if style.is_wall => ("#", style.color.mix(style.color.ink(), 0.1)),
             "" => ("·", style.color.mix(style.color.ink(), 0.25)),
             symbol => (symbol, style.color.ink()),
         };
