@@ -13,6 +13,17 @@ use crate::ir::Code;
 use interpreter::{Interpreter, Level};
 pub use upgrade::{Offer, Upgrade};
 
+/// What a look-up in a table of this size costs here at least, in other operations.
+pub fn least_lookup_cost(len: usize, element_bytes: usize) -> usize {
+    cfg_select! {
+        feature = "jit" => native::least_lookup_cost(len, element_bytes),
+        _ => {
+            let _ = (len, element_bytes);
+            0
+        }
+    }
+}
+
 /// Code that is ready to run, from any number of threads.
 pub struct Machine {
     interpreter: Interpreter,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::rewrite::{needed, rewrite};
+use crate::exec;
 use crate::ir::{Circuit, Graph, NodeId, Op, TableRef, Val, WORD_BITS, bits_for};
 
 /// What a look-up costs at most, in other operations, and how many bytes of table add one to that.
@@ -71,8 +72,9 @@ fn width(columns: &[Column]) -> u32 {
 }
 
 fn cost(length: usize, bits: u32) -> usize {
-    let bytes = length.next_power_of_two() * bits.div_ceil(8).next_power_of_two() as usize;
-    (bytes / BYTES_PER_OPERATION).min(DEAREST_LOOKUP)
+    let (length, element_bytes) = (length.next_power_of_two(), bits.div_ceil(8).next_power_of_two() as usize);
+    (length * element_bytes / BYTES_PER_OPERATION)
+        .clamp(exec::least_lookup_cost(length, element_bytes), DEAREST_LOOKUP)
 }
 
 fn side_by_side(graph: &mut Graph, columns: &[Column], length: usize) -> TableRef {

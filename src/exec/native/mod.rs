@@ -1,4 +1,4 @@
-//! Machine code, for one input at a time from Cranelift or for eight from [`vector`], and
+//! Machine code, for one input at a time from Cranelift or for several from [`vector`], and
 //! the choice of when to make and to use it.
 
 mod arithmetic;
@@ -19,6 +19,10 @@ mod vector {
 
     pub enum Kernel {}
     pub type Scratch = ();
+
+    pub fn least_lookup_cost(_: usize, _: usize) -> usize {
+        0
+    }
 
     impl Kernel {
         pub fn compile(_: &crate::ir::Code, _: &[Arc<Packed>]) -> Option<Self> {
@@ -44,6 +48,7 @@ use function::Function;
 use race::Runner;
 use shape::Data;
 use vector::Kernel;
+pub use vector::least_lookup_cost;
 
 /// Longer code is always interpreted: its compile would take seconds, and could not be cancelled.
 const MOST_INSTRUCTIONS: usize = 40_000;

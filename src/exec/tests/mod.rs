@@ -53,18 +53,20 @@ fn machine_code_agrees_with_the_reference_and_again_with_other_tables() {
 }
 
 #[test]
-#[cfg(feature = "jit")]
-fn vector_code_agrees_with_the_reference() {
-    for seed in 0..600 {
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+fn vector_code_agrees_with_the_reference_at_every_width() {
+    for seed in 0..1000 {
         let rng = &mut Rng::with_seed(seed);
         let code = random::plain_code(rng);
-        #[cfg(target_arch = "x86_64")]
-        {
-            use super::native::vector::Kernel;
-            let tables = Vec::from_iter(code.tables.iter().map(super::table::Packed::of));
-            assert_eq!(Kernel::compile(&code, &tables).is_some(), Kernel::is_available(), "seed {seed}");
+        let tables = Vec::from_iter(code.tables.iter().map(super::table::Packed::of));
+        for compile in super::native::vector::Kernel::compilers() {
+            let (kernel, mut scratch) = (compile(&code, &tables).unwrap(), Default::default());
+            for count in [1, 0, 139, 8] {
+                let (inputs, mut output) = (inputs(rng, &code, count), Output::default());
+                kernel.run(&mut scratch, &inputs, &mut output);
+                assert_eq!(output, reference::run(&code, &inputs), "seed {seed}, {count} inputs");
+            }
         }
-        check(&Machine::new(code.clone(), Backend::Vector), &code, rng, [1, 0, 139, 8]);
     }
 }
 

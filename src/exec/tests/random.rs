@@ -42,7 +42,7 @@ pub fn code(rng: &mut Rng) -> Code {
 }
 
 /// Code with no arrays, no general division and no effect in a loop, and with more values than registers.
-#[cfg(feature = "jit")]
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
 pub fn plain_code(rng: &mut Rng) -> Code {
     let most = [30, 100, 400][rng.usize(..3)];
     write(rng, true, most)

@@ -6,16 +6,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::encode::{self, Assembler, Integer, Lanes, MaskOpcode, Place};
-use super::steps::{Action, Class, Step, Virtual};
+use super::bytes;
+use super::encode::{self, ALL, Assembler, Integer, MaskOpcode, Place};
+use super::steps::{Action, Class, Step, Steps, Virtual};
 
 /// Registers are numbered with the masks after the vectors.
 const MASKS_FROM: usize = 32;
 const REGISTERS: usize = MASKS_FROM + 8;
-/// The last two vectors have fixed uses, and mask 0 cannot choose lanes.
-const VECTORS: Range<usize> = 0..30;
+/// Mask 0 cannot choose lanes.
 const MASKS: Range<usize> = MASKS_FROM + 1..REGISTERS;
-pub const SLOT_BYTES: u32 = 64;
 const NEVER: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +31,8 @@ struct Life {
 pub struct Allocator<'a> {
     pub assembler: Assembler,
     steps: &'a [Step],
+    /// How many vector registers it may use.
+    vectors: usize,
     now: u32,
     lives: Vec<Life>,
     /// For each operand of each step, the step that needs it next.
@@ -53,11 +54,12 @@ pub struct Snapshot {
 }
 
 impl<'a> Allocator<'a> {
-    pub fn new(steps: &'a [Step], slots_start: u32) -> Self {
+    pub fn new(Steps { steps, lanes, .. }: &'a Steps, vectors: u8, slots_start: u32) -> Self {
         let (lives, later) = lives(steps);
         Self {
-            assembler: Assembler { bytes: Vec::with_capacity(8 * steps.len()) },
+            assembler: Assembler { bytes: Vec::with_capacity(8 * steps.len()), lanes: *lanes },
             steps,
+            vectors: vectors.into(),
             now: 0,
             lives,
             later,
@@ -92,6 +94,14 @@ impl<'a> Allocator<'a> {
             None if self.class(value) == Class::Vector => self.slot(value),
             _ => Place::Register(self.fetch(value)),
         }
+    }
+
+    /// Where memory holds an operand of this step.
+    pub fn stored(&mut self, value: Virtual) -> Place {
+        if let Some(register) = self.lives[value as usize].register {
+            self.save(value, register);
+        }
+        self.slot(value)
     }
 
     /// Lets go of this step's operands.
@@ -153,7 +163,7 @@ impl<'a> Allocator<'a> {
     }
 
     fn take(&mut self, value: Virtual) -> u8 {
-        let range = if self.class(value) == Class::Vector { VECTORS } else { MASKS };
+        let range = if self.class(value) == Class::Vector { 0..self.vectors } else { MASKS };
         let needed = &self.needed[range.clone()];
         let latest = needed.iter().position(|step| *step == NEVER);
         let latest = latest.or_else(|| (0..needed.len()).max_by_key(|index| needed[*index]));
@@ -183,7 +193,7 @@ impl<'a> Allocator<'a> {
             let is_free = self.slots.peek().is_some_and(|Reverse((end, _))| *end < self.now);
             let slot = if is_free { self.slots.pop().map(|Reverse((_, slot))| slot) } else { None };
             let slot = *life.slot.insert(slot.unwrap_or(self.slots_end));
-            self.slots_end = self.slots_end.max(slot + SLOT_BYTES);
+            self.slots_end = self.slots_end.max(slot + bytes(self.assembler.lanes));
             self.slots.push(Reverse((life.end, slot)));
         }
         self.saved.push(value);
@@ -205,7 +215,7 @@ impl<'a> Allocator<'a> {
     fn transfer(&mut self, vector: encode::Opcode, mask: MaskOpcode, value: Virtual, register: u8) {
         let slot = self.slot(value);
         match self.class(value) {
-            Class::Vector => self.assembler.vector(vector, register, 0, slot, Lanes::default()),
+            Class::Vector => self.assembler.vector(vector, register, 0, slot, ALL),
             Class::Mask => self.assembler.mask(mask, register % MASKS_FROM as u8, None, slot),
         }
     }

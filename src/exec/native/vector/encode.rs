@@ -1,69 +1,62 @@
-//! The few AVX-512 instructions that are needed, as bytes.
+//! Instructions as bytes: EVEX for eight lanes, and VEX for four. The opcodes here are the same in both.
+
+use super::LANES;
 
 /// A vector instruction, apart from its operands.
 #[derive(Clone, Copy, Debug)]
 pub struct Opcode {
     /// 1 for `0F`, 2 for `0F38` and 3 for `0F3A`.
-    map: u8,
-    byte: u8,
+    pub map: u8,
+    pub byte: u8,
     /// 1 for `66` and 2 for `F3`.
-    prefix: u8,
+    pub prefix: u8,
     /// The `W` bit.
-    wide: bool,
-    /// 0 for 128 bits, 1 for 256 and 2 for 512.
-    length: u8,
-    immediate: Option<u8>,
+    pub wide: bool,
+    /// 2 for a whole vector, 1 for half of one, and 0 for 128 bits.
+    pub length: u8,
+    pub immediate: Option<u8>,
     /// Stands in the place of the first operand, which moves to that of the second.
-    extension: Option<u8>,
+    pub extension: Option<u8>,
 }
 
-const fn quad(map: u8, byte: u8) -> Opcode {
+impl Opcode {
+    pub const fn with(self, immediate: u8) -> Self {
+        Self { immediate: Some(immediate), ..self }
+    }
+
+    /// Whether its last operand may be in memory.
+    pub fn reads_memory(self, lanes: usize) -> bool {
+        lanes == LANES || self.extension.is_none()
+    }
+}
+
+pub const fn quad(map: u8, byte: u8) -> Opcode {
     Opcode { map, byte, prefix: 1, wide: true, length: 2, immediate: None, extension: None }
 }
 
-const fn narrow(opcode: Opcode) -> Opcode {
+pub const fn narrow(opcode: Opcode) -> Opcode {
     Opcode { wide: false, ..opcode }
 }
 
-/// The same for eight lanes of 32 bits.
+/// The same for lanes of 32 bits.
 pub const fn half(opcode: Opcode) -> Opcode {
     Opcode { length: 1, ..narrow(opcode) }
 }
 
-pub const ABS: Opcode = quad(2, 0x1F);
 pub const ADD: Opcode = quad(1, 0xD4);
 pub const ADD_HALVES: Opcode = half(quad(1, 0xFE));
 pub const AND: Opcode = quad(1, 0xDB);
 pub const AND_NOT: Opcode = quad(1, 0xDF);
-pub const BLEND: Opcode = quad(2, 0x64);
 pub const BROADCAST: Opcode = quad(2, 0x59);
-/// Its destination is its last operand.
-pub const COMPRESS: Opcode = quad(2, 0x8B);
-pub const COUNT_ONES: Opcode = quad(2, 0x55);
 pub const LOAD: Opcode = Opcode { prefix: 2, ..quad(1, 0x6F) };
-/// Sets the first lane alone.
-pub const LOAD_WORD: Opcode = Opcode { prefix: 2, length: 0, ..quad(1, 0x7E) };
-pub const MAX: Opcode = quad(2, 0x3D);
-pub const MIN: Opcode = quad(2, 0x39);
-pub const MUL: Opcode = quad(2, 0x40);
 pub const OR: Opcode = quad(1, 0xEB);
-pub const ROTATE_RIGHT: Opcode = quad(2, 0x14);
 pub const SHIFT_LEFT: Opcode = quad(2, 0x47);
 pub const SHIFT_RIGHT: Opcode = quad(2, 0x45);
-/// Drops the first lane of its last operand, and appends the first lane of the other.
-pub const SLIDE: Opcode = Opcode { immediate: Some(1), ..quad(3, 0x03) };
 pub const STORE: Opcode = Opcode { prefix: 2, ..quad(1, 0x7F) };
 pub const SUB: Opcode = quad(1, 0xFB);
-pub const TEST: Opcode = quad(2, 0x27);
-pub const TEST_NONE: Opcode = Opcode { prefix: 2, ..TEST };
 pub const XOR: Opcode = quad(1, 0xEF);
 
-/// Picks elements of 1, 2, 4 or 8 bytes from one vector, and from two.
-pub const PERMUTE: [Opcode; 4] = [narrow(quad(2, 0x8D)), quad(2, 0x8D), narrow(quad(2, 0x36)), quad(2, 0x36)];
-pub const PERMUTE_TWO: [Opcode; 4] =
-    [narrow(quad(2, 0x7D)), quad(2, 0x7D), narrow(quad(2, 0x7E)), quad(2, 0x7E)];
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
     Equal = 0,
     Less = 1,
@@ -73,11 +66,7 @@ pub enum Relation {
     Greater = 6,
 }
 
-pub const fn compare(relation: Relation) -> Opcode {
-    Opcode { immediate: Some(relation as u8), ..quad(3, 0x1F) }
-}
-
-const fn shift(byte: u8, extension: u8, by: u32) -> Opcode {
+pub const fn shift(byte: u8, extension: u8, by: u32) -> Opcode {
     Opcode { immediate: Some(by as u8 % 64), extension: Some(extension), ..quad(1, byte) }
 }
 
@@ -87,10 +76,6 @@ pub const fn left_by(by: u32) -> Opcode {
 
 pub const fn right_by(by: u32) -> Opcode {
     shift(0x73, 2, by)
-}
-
-pub const fn signed_right_by(by: u32) -> Opcode {
-    shift(0x72, 4, by)
 }
 
 /// An instruction on masks of eight lanes.
@@ -125,24 +110,28 @@ pub enum Integer {
 pub enum Place {
     Register(u8),
     At(Integer, u32),
-    /// One element, for every lane.
+    /// One element, for every lane. For four lanes, the pool holds it four times.
     Splat(Integer, u32),
     /// In the work area, plus a register shifted left.
     Indexed(Integer, u8, u32),
-    /// Word [`Integer::Index`] from [`Integer::Spare`] on.
-    Element,
+    /// In the pool, plus [`Integer::Spare`].
+    InPool(u32),
+    /// [`Integer::Spare`], plus [`Integer::Index`] shifted left.
+    Element(u8),
 }
 
 /// The lanes that an instruction sets. Register 0 stands for all.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Lanes {
     pub mask: u8,
     pub zeroes_others: bool,
 }
 
-#[derive(Default)]
+pub const ALL: Lanes = Lanes { mask: 0, zeroes_others: false };
+
 pub struct Assembler {
     pub bytes: Vec<u8>,
+    pub lanes: usize,
 }
 
 impl Assembler {
@@ -153,17 +142,35 @@ impl Assembler {
             Place::Register(number) => (number >> 4, number >> 3 & 1),
             Place::At(base, _) | Place::Splat(base, _) => (0, base as u8 >> 3),
             Place::Indexed(index, ..) => (index as u8 >> 3, 0),
-            Place::Element => (Integer::Index as u8 >> 3, 0),
+            Place::InPool(_) => (0, 0),
+            Place::Element(_) => (Integer::Index as u8 >> 3, 0),
         };
-        let v = second >> 4;
-        let splat = u8::from(matches!(last, Place::Splat(..)));
-        self.bytes.extend([
-            0x62,
-            0xF0 ^ ((first >> 3 & 1) << 7 | x << 6 | b << 5 | (first >> 4) << 4 | opcode.map),
-            u8::from(opcode.wide) << 7 | (!second & 15) << 3 | 4 | opcode.prefix,
-            u8::from(lanes.zeroes_others) << 7 | opcode.length << 5 | splat << 4 | (v ^ 1) << 3 | lanes.mask,
-            opcode.byte,
-        ]);
+        let (extensions, rest) =
+            ((first >> 3 & 1) << 7 | x << 6 | b << 5, (!second & 15) << 3 | opcode.prefix);
+        if self.lanes == LANES {
+            let (v, splat) = (second >> 4, u8::from(matches!(last, Place::Splat(..))));
+            self.bytes.extend([
+                0x62,
+                0xF0 ^ (extensions | (first >> 4) << 4 | opcode.map),
+                u8::from(opcode.wide) << 7 | 4 | rest,
+                u8::from(lanes.zeroes_others) << 7
+                    | opcode.length << 5
+                    | splat << 4
+                    | (v ^ 1) << 3
+                    | lanes.mask,
+            ]);
+        } else {
+            // Here only the shifts by a vector say their width in the `W` bit.
+            let wide = [SHIFT_LEFT, SHIFT_RIGHT]
+                .iter()
+                .any(|shift| (shift.map, shift.byte) == (opcode.map, opcode.byte));
+            self.bytes.extend([
+                0xC4,
+                0xE0 ^ (extensions | opcode.map),
+                u8::from(wide) << 7 | opcode.length >> 1 << 2 | rest,
+            ]);
+        }
+        self.bytes.push(opcode.byte);
         self.operands(first, last);
         self.bytes.extend(opcode.immediate);
     }
@@ -187,7 +194,13 @@ impl Assembler {
                 self.bytes.extend([0x84 | first, shift << 6 | (index as u8 & 7) << 3 | Integer::Work as u8]);
                 self.bytes.extend(offset.to_le_bytes());
             }
-            Place::Element => self.bytes.extend([4 | first, 0xC0 | (Integer::Index as u8 & 7) << 3]),
+            Place::InPool(offset) => {
+                self.bytes.extend([0x84 | first, (Integer::Spare as u8) << 3 | Integer::Pool as u8]);
+                self.bytes.extend(offset.to_le_bytes());
+            }
+            Place::Element(shift) => {
+                self.bytes.extend([4 | first, shift << 6 | (Integer::Index as u8 & 7) << 3])
+            }
         }
     }
 
@@ -204,9 +217,27 @@ impl Assembler {
         self.bytes.extend(amount.to_le_bytes());
     }
 
-    /// Adds the number of lanes in a mask to [`Integer::Rows`].
-    pub fn count_rows(&mut self, mask: u8) {
-        self.mask(MaskOpcode::ToInteger, Integer::Spare as u8, None, Place::Register(mask));
+    /// Sets a bit of an integer register for each of four lanes that a mask has.
+    pub fn lanes_to(&mut self, to: Integer, mask: u8) {
+        self.vector(quad(1, 0x50), to as u8, 0, Place::Register(mask), ALL);
+    }
+
+    /// Stores at least a byte, with a bit for each lane that a mask has.
+    pub fn store_lanes(&mut self, mask: u8, to: Place) {
+        if self.lanes == LANES {
+            return self.mask(MaskOpcode::Store, mask, None, to);
+        }
+        self.lanes_to(Integer::Index, mask);
+        self.bytes.extend([0x4C, 0x89]);
+        self.operands(Integer::Index as u8, to);
+    }
+
+    pub fn shift_spare(&mut self, left: u8) {
+        self.bytes.extend([0xC1, 0xE0, left]);
+    }
+
+    /// Adds the number of bits in [`Integer::Spare`] to [`Integer::Rows`].
+    pub fn count_rows(&mut self) {
         // popcnt eax, eax; add rcx, rax
         self.bytes.extend([0xF3, 0x0F, 0xB8, 0xC0, 0x48, 0x01, 0xC1]);
     }
@@ -218,7 +249,11 @@ impl Assembler {
     }
 
     pub fn test(&mut self, mask: u8) {
-        self.mask(MaskOpcode::Test, mask, None, Place::Register(mask));
+        if self.lanes == LANES {
+            self.mask(MaskOpcode::Test, mask, None, Place::Register(mask));
+        } else {
+            self.vector(quad(2, 0x17), mask, 0, Place::Register(mask), ALL);
+        }
     }
 
     /// Jumps if the last test found no lane. Returns where the jump ends, for [`Self::land`].

@@ -1,13 +1,15 @@
-//! Machine code for AVX-512, which runs eight inputs at once with their values in registers.
+//! Machine code that runs eight inputs at once with AVX-512, or four with AVX2, their values in registers.
 //!
 //! It is written directly, since Cranelift has no vectors this wide, and that takes microseconds.
 //! Rows come out in the order of the instructions, each with a tag that says where it belongs.
 
 mod allocate;
+mod avx2;
+mod avx512;
 mod encode;
-mod lookup;
 mod select;
 mod steps;
+mod target;
 mod write;
 
 use std::sync::Arc;
@@ -18,8 +20,12 @@ use super::shape;
 use crate::exec::Output;
 use crate::exec::table::Packed;
 use crate::ir::{Code, Instr};
+use avx2::Avx2;
+use avx512::Avx512;
+use encode::{Integer, Place};
+use target::Target;
 
-/// Inputs in a group, which is also the words in a cache line.
+/// The most inputs in a group, which is also the words in a cache line.
 const LANES: usize = 8;
 /// The most inputs whose rows are sorted at once.
 const MOST_INPUTS: usize = 128;
@@ -35,10 +41,13 @@ const SIGNAL_WORDS: usize = 1 + LANES;
 /// Takes the work area, the pool, the inputs, the count of rows and the tags. Returns the new count.
 type Entry = unsafe extern "sysv64" fn(*mut u64, *const u8, *const u64, usize, *mut u32) -> usize;
 
+type Compiler = fn(&Code, &[Arc<Packed>]) -> Option<Kernel>;
+
 pub struct Kernel {
     /// The pool, and from `entry` on the code.
     memory: Mmap,
     entry: usize,
+    lanes: usize,
     inputs: usize,
     outputs: usize,
     /// Inputs in a block, a multiple of [`LANES`].
@@ -52,6 +61,7 @@ pub struct Kernel {
 /// Where things are in the work area, in words. The first word says how many hold signals.
 struct Area {
     tags: usize,
+    columns: usize,
     column_words: usize,
     slots: usize,
 }
@@ -64,12 +74,29 @@ impl Area {
         let tags = (Self::SIGNALS + signals * SIGNAL_WORDS).next_multiple_of(LANES);
         // An odd number of cache lines, with room for a whole vector after the last row.
         let column_words = rows.next_multiple_of(2 * LANES) + LANES;
-        Self { tags, column_words, slots: tags + (1 + outputs) * column_words }
+        Self { tags, columns: outputs, column_words, slots: tags + (1 + outputs) * column_words }
     }
 
     fn column(&self, word: usize) -> usize {
         self.tags + (1 + word) * self.column_words
     }
+
+    fn end_of_column(&self, word: usize) -> Place {
+        Place::Indexed(Integer::Rows, 3, bytes(self.column(word)))
+    }
+
+    fn end_of_tags(&self) -> Place {
+        Place::Indexed(Integer::Rows, 2, bytes(self.tags))
+    }
+}
+
+fn bytes(words: usize) -> u32 {
+    8 * words as u32
+}
+
+/// What a look-up in a table of this size costs at least, in other operations.
+pub fn least_lookup_cost(len: usize, element_bytes: usize) -> usize {
+    if Avx2::is_available() && !Avx512::is_available() { avx2::cost(len, element_bytes) } else { 0 }
 }
 
 #[derive(Default)]
@@ -80,31 +107,47 @@ pub struct Scratch {
 }
 
 impl Kernel {
-    pub fn is_available() -> bool {
-        macro_rules! has {
-            ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
-        }
-        has!("avx512f", "avx512dq", "avx512bw", "avx512vl", "avx512vbmi", "avx512vpopcntdq", "popcnt")
-    }
-
     /// `tables` are those of `code`. `None` if the processor, the system or the code does not allow it.
     pub fn compile(code: &Code, tables: &[Arc<Packed>]) -> Option<Self> {
+        Self::compilers().next()?(code, tables)
+    }
+
+    /// One for each set of instructions that this processor has, the best first.
+    pub fn compilers() -> impl Iterator<Item = Compiler> {
+        let all: [(bool, Compiler); 2] = [
+            (Avx512::is_available(), Self::compile_for::<Avx512>),
+            (Avx2::is_available(), Self::compile_for::<Avx2>),
+        ];
+        all.into_iter().filter_map(|(is_available, compile)| is_available.then_some(compile))
+    }
+
+    fn compile_for<T: Target>(code: &Code, tables: &[Arc<Packed>]) -> Option<Self> {
         let emits = shape::emits(&code.body);
         let words_each = (emits * (1 + code.outputs)).max(1);
-        if !Self::is_available() || LANES * words_each > MOST_ROW_WORDS {
+        if LANES * words_each > MOST_ROW_WORDS {
             return None;
         }
         let block = (ROW_WORDS / words_each / LANES * LANES).clamp(LANES, MOST_INPUTS);
         let signals = shape::count(&code.body, |instr| matches!(instr, Instr::Signal { .. }));
         let area = Area::new(signals, block * emits, code.outputs);
-        let mut steps = select::select(code, tables)?;
-        let (bytes, work_words) = write::write(&mut steps, &area);
+        let mut steps = select::select::<T>(code, tables)?;
+        let (bytes, work_words) = write::write::<T>(&mut steps, &area);
         let entry = 8 * steps.pool.len().next_multiple_of(LANES);
         let mut memory = MmapMut::map_anon(entry + bytes.len()).ok()?;
         memory[..8 * steps.pool.len()].copy_from_slice(bytemuck::cast_slice(&steps.pool));
         memory[entry..].copy_from_slice(&bytes);
         let (memory, inputs, outputs) = (memory.make_exec().ok()?, code.inputs, code.outputs);
-        Some(Self { memory, entry, inputs, outputs, block, area, work_words, _tables: tables.to_vec() })
+        Some(Self {
+            memory,
+            entry,
+            lanes: T::LANES,
+            inputs,
+            outputs,
+            block,
+            area,
+            work_words,
+            _tables: tables.to_vec(),
+        })
     }
 
     /// Adds the result for `inputs` to an empty `output`.
@@ -119,10 +162,10 @@ impl Kernel {
             let count = block.len() / self.inputs;
             self.transpose(block, &mut scratch.inputs);
             let (mut tags, mut rows) = (std::array::from_fn(|input| input as u32), 0);
-            for first in (0..count).step_by(LANES) {
+            for first in (0..count).step_by(self.lanes) {
                 rows = self.run_group(work, &scratch.inputs, first, rows, &mut tags);
                 if work[0] != 0 {
-                    take_signals(work, output.ends.len() + first, count - first, output);
+                    take_signals(work, output.ends.len() + first, self.lanes.min(count - first), output);
                 }
             }
             self.sort_rows(work, &tags, count, rows, output);
@@ -151,7 +194,7 @@ impl Kernel {
         rows: usize,
         tags: &mut [u32; MOST_INPUTS],
     ) -> usize {
-        let (pool, tags) = (self.memory.as_ptr(), tags[first..][..LANES].as_mut_ptr());
+        let (pool, tags) = (self.memory.as_ptr(), tags[first..][..self.lanes].as_mut_ptr());
         // SAFETY: `write` made a function of this type, for features that were detected. It masks the
         // index of each gather, and reads one group of each column. No loop holds an `Emit` or a
         // `Signal`, so the work area has room for the rows of a block and the signals of a group.
@@ -203,7 +246,7 @@ impl Kernel {
 fn take_signals(work: &mut [u64], first_input: usize, lanes: usize, output: &mut Output) {
     let words = std::mem::take(&mut work[0]) as usize;
     let (records, _) = work[Area::SIGNALS..][..words].as_chunks::<SIGNAL_WORDS>();
-    for lane in 0..lanes.min(LANES) {
+    for lane in 0..lanes {
         let chosen = records.iter().filter(|record| record[0] >> lane & 1 == 1);
         output.signals.extend(chosen.map(|record| ((first_input + lane) as u32, record[1 + lane] as i64)));
     }

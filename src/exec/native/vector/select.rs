@@ -5,9 +5,9 @@
 use std::sync::Arc;
 
 use super::MOST_INPUTS;
-use super::encode::{self, Integer, MaskOpcode, Place, Relation};
-use super::lookup::Placed;
+use super::encode::{self, Integer, Place, Relation};
 use super::steps::{Action, Source, Step, Steps, Virtual};
+use super::target::{Mask, Number, Target};
 use crate::exec::table::Packed;
 use crate::ir::{Binary, Carried, Code, Instr, Operand, Unary};
 
@@ -15,7 +15,7 @@ use crate::ir::{Binary, Carried, Code, Instr, Operand, Unary};
 struct Value {
     vector: Source,
     /// The lanes in which it is not zero, if it is a condition.
-    mask: Option<Virtual>,
+    mask: Option<Mask>,
     /// The bits that it may have.
     bits: u64,
     origin: Origin,
@@ -40,15 +40,20 @@ impl Value {
         if let Origin::Overlap(a, b) = self.origin { (a, b) } else { (self.vector, self.vector) }
     }
 
+    fn number(self) -> Number {
+        Number { source: self.vector, bits: self.bits }
+    }
+
     fn is_mask(self) -> bool {
         matches!(self.origin, Origin::Mask)
     }
 }
 
-struct Selector<'a> {
+struct Selector<'a, T: Target> {
     code: &'a Code,
     steps: Steps,
-    tables: Vec<Placed>,
+    /// Each with the bits that an element may have.
+    tables: Vec<(T::Table, u64)>,
     values: Vec<Option<Value>>,
     /// The lanes that are in the innermost loop or branch.
     active: Option<Virtual>,
@@ -56,17 +61,17 @@ struct Selector<'a> {
 }
 
 /// `None` for code that has a general division or arrays, or that emits or signals in a loop.
-pub fn select(code: &Code, tables: &[Arc<Packed>]) -> Option<Steps> {
-    let mut steps = Steps::default();
+pub fn select<T: Target>(code: &Code, tables: &[Arc<Packed>]) -> Option<Steps> {
+    let mut steps = Steps::new(T::LANES);
     steps.steps.reserve(2 * code.registers);
-    let tables = tables.iter().map(|table| Placed::new(table, &mut steps)).collect();
+    let tables = tables.iter().map(|table| (T::place(&mut steps, table), table.bits)).collect();
     let values = vec![None; code.registers];
-    let mut selector = Selector { code, steps, tables, values, active: None, repeats: false };
+    let mut selector = Selector::<T> { code, steps, tables, values, active: None, repeats: false };
     code.body.iter().try_for_each(|instr| selector.instr(instr))?;
     Some(selector.steps)
 }
 
-impl Selector<'_> {
+impl<T: Target> Selector<'_, T> {
     fn instr(&mut self, instr: &Instr) -> Option<()> {
         let (to, mut value) = match *instr {
             Instr::Input { to, word } => {
@@ -82,14 +87,14 @@ impl Selector<'_> {
                 (
                     to,
                     Value::new(
-                        self.steps.blend(when, then.vector, otherwise.vector),
+                        T::blend(&mut self.steps, when, then.vector, otherwise.vector),
                         then.bits | otherwise.bits,
                     ),
                 )
             }
             Instr::Lookup { to, table, index } => {
-                let (table, index) = (self.tables[table as usize], self.value(index).vector);
-                (to, Value::new(table.read(&mut self.steps, index), table.bits))
+                let ((table, bits), index) = (self.tables[table as usize], self.value(index).number());
+                (to, Value::new(T::look_up(&mut self.steps, table, index), bits))
             }
             Instr::Loop { enter, ref carried, ref body, again } => {
                 return self.repeat(enter, carried, body, again);
@@ -110,23 +115,23 @@ impl Selector<'_> {
         }
     }
 
-    fn mask(&mut self, value: Value) -> Virtual {
+    fn mask(&mut self, value: Value) -> Mask {
         match (value.mask, value.vector, value.overlap()) {
             (Some(mask), ..) => mask,
-            (_, Source::Constant(constant), _) => self.steps.uniform(constant != 0),
-            (.., (a, b)) => self.steps.compare(encode::TEST, a, b),
+            (_, Source::Constant(constant), _) => T::uniform(&mut self.steps, constant != 0),
+            (.., (a, b)) => T::overlap(&mut self.steps, a, b, true),
         }
     }
 
-    fn condition(&mut self, mask: Virtual) -> Value {
-        let vector = Source::Register(self.steps.only(Some(mask), Source::Constant(1)));
+    fn condition(&mut self, mask: Mask) -> Value {
+        let vector = T::only(&mut self.steps, mask, Source::Constant(1));
         Value { vector, mask: Some(mask), bits: 1, origin: Origin::Mask }
     }
 
     fn unary(&mut self, op: Unary, a: Source) -> Value {
         match op {
-            Unary::Abs => Value::new(self.steps.unary(encode::ABS, a), u64::MAX),
-            Unary::CountOnes => Value::new(self.steps.unary(encode::COUNT_ONES, a), 127),
+            Unary::Abs => Value::new(T::abs(&mut self.steps, a), u64::MAX),
+            Unary::CountOnes => Value::new(T::count_ones(&mut self.steps, a), 127),
             Unary::TrailingZeros => {
                 let less = self.steps.binary(encode::SUB, a, Source::Constant(1));
                 let below = self.steps.binary(encode::AND_NOT, a, less);
@@ -153,18 +158,20 @@ impl Selector<'_> {
             Shl | Shr => return Some(self.shift(op, a, b)),
             Mul if a.is_mask() || b.is_mask() => {
                 let (when, value) = if a.is_mask() { (a, b) } else { (b, a) };
-                return Some(Value::new(
-                    Source::Register(self.steps.only(when.mask, value.vector)),
-                    value.bits,
-                ));
+                let when = self.mask(when);
+                return Some(Value::new(T::only(&mut self.steps, when, value.vector), value.bits));
+            }
+            Mul => {
+                let bits = a.bits.checked_mul(b.bits).map_or(u64::MAX, up_to);
+                return Some(Value::new(T::multiply(&mut self.steps, a.number(), b.number()), bits));
+            }
+            Min | Max => {
+                return Some(Value::new(T::extreme(&mut self.steps, op, a.number(), b.number()), either));
             }
             Add => (encode::ADD, a.bits.checked_add(b.bits).map_or(u64::MAX, up_to)),
             Sub => (encode::SUB, u64::MAX),
-            Mul => (encode::MUL, a.bits.checked_mul(b.bits).map_or(u64::MAX, up_to)),
             Or => (encode::OR, either),
             Xor => (encode::XOR, either),
-            Min => (encode::MIN, either),
-            Max => (encode::MAX, either),
         };
         Some(Value::new(self.steps.binary(opcode, a.vector, b.vector), bits))
     }
@@ -176,18 +183,20 @@ impl Selector<'_> {
         };
         let by = 31 + (divisor as u64).next_power_of_two().ilog2();
         let reciprocal = (1_u64 << by).div_ceil(divisor as u64);
-        let product = self.steps.binary(encode::MUL, a.vector, Source::Constant(reciprocal as i64));
+        let reciprocal = self.value(Operand::Const(reciprocal as i64));
+        let product = T::multiply(&mut self.steps, a.number(), reciprocal.number());
         Some(Value::new(self.steps.unary(encode::right_by(by), product), up_to(a.bits)))
     }
 
-    fn compare(&mut self, op: Binary, swapped: bool, a: Value, b: Value) -> Virtual {
+    fn compare(&mut self, op: Binary, swapped: bool, a: Value, b: Value) -> Mask {
         let relation = match (op, swapped) {
             (Binary::Ne, _) if b.bits == 0 => return self.mask(a),
             (Binary::Eq, _) if b.bits == 0 && a.is_mask() => {
-                return self.steps.masks(MaskOpcode::Not, None, a.mask);
+                let mask = self.mask(a);
+                return T::not(&mut self.steps, mask);
             }
             (Binary::Eq, _) if b.bits == 0 => {
-                return self.steps.compare(encode::TEST_NONE, a.overlap().0, a.overlap().1);
+                return T::overlap(&mut self.steps, a.overlap().0, a.overlap().1, false);
             }
             (Binary::Eq, _) => Relation::Equal,
             (Binary::Ne, _) => Relation::Unequal,
@@ -196,16 +205,14 @@ impl Selector<'_> {
             (_, false) => Relation::AtMost,
             (_, true) => Relation::AtLeast,
         };
-        self.steps.compare(encode::compare(relation), a.vector, b.vector)
+        T::compare(&mut self.steps, relation, a.vector, b.vector)
     }
 
     fn logic(&mut self, op: Binary, a: Value, b: Value) -> Value {
-        let (first, last) = (Some(self.mask(a)), Some(self.mask(b)));
-        let mask = match op {
-            Binary::And => self.steps.masks(MaskOpcode::And, first, last),
-            Binary::Or => self.steps.masks(MaskOpcode::Or, first, last),
-            _ if b.vector == Source::Constant(1) => self.steps.masks(MaskOpcode::Not, None, first),
-            _ => self.steps.masks(MaskOpcode::Xor, first, last),
+        let (first, last) = (self.mask(a), self.mask(b));
+        let mask = match (op, b.vector) {
+            (Binary::Xor, Source::Constant(1)) => T::not(&mut self.steps, first),
+            _ => T::logic(&mut self.steps, op, first, last),
         };
         self.condition(mask)
     }
@@ -231,7 +238,8 @@ impl Selector<'_> {
         };
         let by = by as u32 % 64;
         if is_left && a.is_mask() {
-            Value::new(Source::Register(self.steps.only(a.mask, Source::Constant(1 << by))), 1 << by)
+            let mask = self.mask(a);
+            Value::new(T::only(&mut self.steps, mask, Source::Constant(1 << by)), 1 << by)
         } else if is_left {
             Value::new(self.steps.unary(encode::left_by(by), a.vector), a.bits << by)
         } else {
@@ -242,12 +250,13 @@ impl Selector<'_> {
 
     /// The active lanes in which a condition holds.
     fn chosen(&mut self, when: Operand) -> Option<Virtual> {
-        let mask = Some(self.mask(self.value(when)));
-        match self.active {
+        let mask = self.mask(self.value(when));
+        let mask = match self.active {
             None => mask,
-            Some(_) if when == Operand::Const(1) => self.active,
-            Some(_) => Some(self.steps.masks(MaskOpcode::And, self.active, mask)),
-        }
+            Some(_) if when == Operand::Const(1) => return self.active,
+            Some(active) => T::logic(&mut self.steps, Binary::And, active.into(), mask),
+        };
+        Some(T::upright(&mut self.steps, mask))
     }
 
     fn emit(&mut self, when: Operand, row: &[Operand]) {
@@ -268,14 +277,14 @@ impl Selector<'_> {
     fn repeat(&mut self, enter: Operand, carried: &[Carried], body: &[Instr], again: Operand) -> Option<()> {
         let repeats = again != Operand::Const(0);
         let registers: Vec<Virtual> =
-            carried.iter().map(|carry| self.steps.only(None, self.value(carry.first).vector)).collect();
+            carried.iter().map(|carry| self.steps.copy(None, self.value(carry.first).vector)).collect();
         for (carry, register) in carried.iter().zip(&registers) {
             self.values[carry.reg as usize] = Some(Value::new(Source::Register(*register), u64::MAX));
         }
         let mut mask = self.chosen(enter);
         if repeats {
             // A copy, since lanes will leave it.
-            mask = Some(self.steps.masks(MaskOpcode::And, mask, mask));
+            mask = mask.map(|mask| T::logic(&mut self.steps, Binary::And, mask.into(), mask.into()).register);
         }
         self.steps.push(Step { mask, ..Step::new(Action::Enter) });
         let outer = (self.active, self.repeats);
@@ -284,11 +293,12 @@ impl Selector<'_> {
         (self.active, self.repeats) = outer;
 
         let again = self.mask(self.value(again));
+        let again = T::upright(&mut self.steps, again);
         let mut keeps = Vec::new();
         for (carry, register) in carried.iter().zip(&registers) {
             let next = match self.value(carry.next).vector {
                 Source::Register(next) if !registers.contains(&next) => next,
-                overwritten => self.steps.only(None, overwritten),
+                overwritten => self.steps.copy(None, overwritten),
             };
             keeps.push(Step { first: Some(*register), last: Some(next), mask, ..Step::new(Action::Keep) });
         }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::encode::{self, Integer, MaskOpcode, Opcode, Place};
+use super::{LANES, bytes};
 
 /// A register that has yet to be given a real one. It is the number of the step that sets it.
 pub type Virtual = u32;
@@ -41,7 +42,14 @@ pub enum Action {
     /// Element `first` of the two vectors at this offset in the pool.
     PermuteTwo(Opcode, u32),
     /// Word `first` of the table that the pool points to at this offset.
-    Gather(u32),
+    GatherWord(u32),
+    /// Likewise element `last`, of `1 << scale` bytes, in the low bits of each lane.
+    Gather {
+        table: u32,
+        scale: u8,
+    },
+    /// `last` in the chosen lanes, and `first` in the others.
+    Blend,
     /// Appends the chosen lanes of `first` to this column.
     Column(usize),
     /// Ends a row.
@@ -69,8 +77,8 @@ impl Step {
     }
 }
 
-#[derive(Default)]
 pub struct Steps {
+    pub lanes: usize,
     pub steps: Vec<Step>,
     /// Constants and small tables.
     pub pool: Vec<u64>,
@@ -78,6 +86,10 @@ pub struct Steps {
 }
 
 impl Steps {
+    pub fn new(lanes: usize) -> Self {
+        Self { lanes, steps: Vec::new(), pool: Vec::new(), constants: FxHashMap::default() }
+    }
+
     pub fn push(&mut self, step: Step) -> Virtual {
         self.steps.push(step);
         self.steps.len() as Virtual - 1
@@ -86,9 +98,18 @@ impl Steps {
     /// Where the pool holds a constant.
     pub fn constant(&mut self, constant: i64) -> u32 {
         *self.constants.entry(constant).or_insert_with(|| {
-            self.pool.push(constant as u64);
-            8 * (self.pool.len() as u32 - 1)
+            let copies = if self.lanes == LANES { 1 } else { self.lanes };
+            self.pool.extend(std::iter::repeat_n(constant as u64, copies));
+            bytes(self.pool.len() - copies)
         })
+    }
+
+    /// Adds whole vectors to the pool, and gives where.
+    pub fn table(&mut self, vectors: &[u8]) -> u32 {
+        let start = self.pool.len().next_multiple_of(self.lanes);
+        self.pool.resize(start, 0);
+        self.pool.extend(vectors.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word)));
+        bytes(start)
     }
 
     /// Reads `memory` as its last operand.
@@ -97,10 +118,11 @@ impl Steps {
         self.push(Step { result: Some(Class::Vector), first, ..Step::new(action) })
     }
 
-    fn vector(&mut self, opcode: Opcode, first: Option<Source>, last: Source) -> Step {
+    pub fn vector(&mut self, opcode: Opcode, first: Option<Source>, last: Source) -> Step {
         let first = first.map(|first| self.register(first));
         let (last, memory) = match last {
             Source::Register(last) => (Some(last), None),
+            Source::Constant(_) if !opcode.reads_memory(self.lanes) => (Some(self.register(last)), None),
             Source::Constant(last) => (None, Some(Place::Splat(Integer::Pool, self.constant(last)))),
         };
         let action = Action::Vector { opcode, memory, zeroes_others: false };
@@ -110,12 +132,12 @@ impl Steps {
     pub fn register(&mut self, source: Source) -> Virtual {
         match source {
             Source::Register(register) => register,
-            Source::Constant(_) => self.only(None, source),
+            Source::Constant(_) => self.copy(None, source),
         }
     }
 
-    /// A copy, which is zero outside `mask`.
-    pub fn only(&mut self, mask: Option<Virtual>, source: Source) -> Virtual {
+    /// With eight lanes it may have a mask, outside which it is zero.
+    pub fn copy(&mut self, mask: Option<Virtual>, source: Source) -> Virtual {
         let (opcode, last, memory) = match source {
             Source::Register(last) => (encode::LOAD, Some(last), None),
             Source::Constant(last) => {
@@ -134,27 +156,5 @@ impl Steps {
     pub fn binary(&mut self, opcode: Opcode, a: Source, b: Source) -> Source {
         let step = self.vector(opcode, Some(a), b);
         Source::Register(self.push(step))
-    }
-
-    pub fn compare(&mut self, opcode: Opcode, a: Source, b: Source) -> Virtual {
-        let step = self.vector(opcode, Some(a), b);
-        self.push(Step { result: Some(Class::Mask), ..step })
-    }
-
-    pub fn blend(&mut self, mask: Virtual, then: Source, otherwise: Source) -> Source {
-        if otherwise == Source::Constant(0) {
-            return Source::Register(self.only(Some(mask), then));
-        }
-        let step = self.vector(encode::BLEND, Some(otherwise), then);
-        Source::Register(self.push(Step { mask: Some(mask), ..step }))
-    }
-
-    pub fn masks(&mut self, opcode: MaskOpcode, first: Option<Virtual>, last: Option<Virtual>) -> Virtual {
-        self.push(Step { result: Some(Class::Mask), first, last, ..Step::new(Action::Mask(opcode)) })
-    }
-
-    /// A mask of every lane, or of none.
-    pub fn uniform(&mut self, holds: bool) -> Virtual {
-        self.masks(if holds { MaskOpcode::Same } else { MaskOpcode::Xor }, None, None)
     }
 }

@@ -1,14 +1,24 @@
 //! Reads tables: a small one by permuting its vectors, and a large one by gathering.
 
-use super::encode::{self, Integer, Place};
-use super::steps::{Action, Class, Source, Step, Steps, Virtual};
+use super::Avx512;
+use crate::exec::native::vector::encode::{self, Integer, Opcode, Place, narrow, quad};
+use crate::exec::native::vector::steps::{Action, Class, Source, Step, Steps, Virtual};
+use crate::exec::native::vector::target::Target;
 use crate::exec::table::Packed;
+
+/// Picks elements of 1, 2, 4 or 8 bytes from one vector, and from two.
+const PERMUTE: [Opcode; 4] = [narrow(quad(2, 0x8D)), quad(2, 0x8D), narrow(quad(2, 0x36)), quad(2, 0x36)];
+const PERMUTE_TWO: [Opcode; 4] = [narrow(quad(2, 0x7D)), quad(2, 0x7D), narrow(quad(2, 0x7E)), quad(2, 0x7E)];
+const ROTATE_RIGHT: Opcode = quad(2, 0x14);
+
+const fn signed_right_by(by: u32) -> Opcode {
+    encode::shift(0x72, 4, by)
+}
 
 const VECTOR_BYTES: usize = 64;
 /// Past this, choosing between all of a table's vectors takes longer than a gather.
 const MOST_PERMUTED_BYTES: usize = 16 * VECTOR_BYTES;
 
-/// A table as the code finds it.
 #[derive(Clone, Copy)]
 pub struct Placed {
     /// Where the pool holds it or, if it is gathered, its address.
@@ -17,11 +27,10 @@ pub struct Placed {
     /// The logarithm of an element's size in bytes.
     scale: u32,
     /// The bits that an element may have.
-    pub bits: u64,
+    bits: u64,
 }
 
 impl Placed {
-    /// A table that is gathered must outlive the code.
     pub fn new(table: &Packed, steps: &mut Steps) -> Self {
         let (bytes, element_bytes) = table.bytes();
         let bits = table.bits;
@@ -57,7 +66,7 @@ impl Placed {
             0 => element,
             spare if (self.bits as i64) < 0 => {
                 let raised = steps.unary(encode::left_by(spare), element);
-                steps.unary(encode::signed_right_by(spare), raised)
+                steps.unary(signed_right_by(spare), raised)
             }
             spare => steps.binary(encode::AND, element, Source::Constant((u64::MAX >> spare) as i64)),
         }
@@ -68,19 +77,19 @@ impl Placed {
         let scale = self.scale as usize;
         if self.bytes == VECTOR_BYTES {
             let table = Place::At(Integer::Pool, self.offset);
-            return Source::Register(steps.on_memory(encode::PERMUTE[scale], Some(index), table));
+            return Source::Register(steps.on_memory(PERMUTE[scale], Some(index), table));
         }
         let mut parts: Vec<Source> = (0..self.bytes as u32)
             .step_by(2 * VECTOR_BYTES)
-            .map(|from| Step::new(Action::PermuteTwo(encode::PERMUTE_TWO[scale], self.offset + from)))
+            .map(|from| Step::new(Action::PermuteTwo(PERMUTE_TWO[scale], self.offset + from)))
             .map(|step| {
                 Source::Register(steps.push(Step { result: Some(Class::Vector), first: Some(index), ..step }))
             })
             .collect();
         let mut bit = (2 * VECTOR_BYTES as i64) >> scale;
         while parts.len() > 1 {
-            let is_upper = steps.compare(encode::TEST, Source::Register(index), Source::Constant(bit));
-            parts = parts.chunks(2).map(|pair| steps.blend(is_upper, pair[1], pair[0])).collect();
+            let is_upper = Avx512::overlap(steps, Source::Register(index), Source::Constant(bit), true);
+            parts = parts.chunks(2).map(|pair| Avx512::blend(steps, is_upper, pair[1], pair[0])).collect();
             bit *= 2;
         }
         parts[0]
@@ -92,12 +101,12 @@ impl Placed {
         let word = if is_narrow { steps.unary(encode::right_by(3 - self.scale), index) } else { index };
         let word = steps.binary(encode::AND, word, Source::Constant(self.bytes as i64 / 8 - 1));
         let first = Some(steps.register(word));
-        let step = Step { result: Some(Class::Vector), first, ..Step::new(Action::Gather(self.offset)) };
+        let step = Step { result: Some(Class::Vector), first, ..Step::new(Action::GatherWord(self.offset)) };
         let word = Source::Register(steps.push(step));
         if !is_narrow {
             return word;
         }
         let place = steps.unary(encode::left_by(3 + self.scale), index);
-        steps.binary(encode::ROTATE_RIGHT, word, place)
+        steps.binary(ROTATE_RIGHT, word, place)
     }
 }
