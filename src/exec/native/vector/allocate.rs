@@ -96,14 +96,6 @@ impl<'a> Allocator<'a> {
         }
     }
 
-    /// Where memory holds an operand of this step.
-    pub fn stored(&mut self, value: Virtual) -> Place {
-        if let Some(register) = self.lives[value as usize].register {
-            self.save(value, register);
-        }
-        self.slot(value)
-    }
-
     /// Lets go of this step's operands.
     pub fn release(&mut self) {
         let operands = self.steps[self.now as usize].operands();

@@ -93,11 +93,13 @@ pub enum MaskOpcode {
     Test = 0x98,
 }
 
-/// The integer registers, by what they hold. All but the first two are the arguments, in the System V order.
+/// The integer registers, by what they hold. All but the first four are the arguments, in the System V order.
 #[derive(Clone, Copy, Debug)]
 pub enum Integer {
     Spare = 0,
     Index = 9,
+    ThirdIndex = 10,
+    FourthIndex = 11,
     Work = 7,
     Pool = 6,
     Inputs = 2,
@@ -116,8 +118,8 @@ pub enum Place {
     Indexed(Integer, u8, u32),
     /// In the pool, plus [`Integer::Spare`].
     InPool(u32),
-    /// [`Integer::Spare`], plus [`Integer::Index`] shifted left.
-    Element(u8),
+    /// [`Integer::Spare`], plus a register shifted left.
+    Element(Integer, u8),
 }
 
 /// The lanes that an instruction sets. Register 0 stands for all.
@@ -141,9 +143,8 @@ impl Assembler {
         let (x, b) = match last {
             Place::Register(number) => (number >> 4, number >> 3 & 1),
             Place::At(base, _) | Place::Splat(base, _) => (0, base as u8 >> 3),
-            Place::Indexed(index, ..) => (index as u8 >> 3, 0),
+            Place::Indexed(index, ..) | Place::Element(index, _) => (index as u8 >> 3, 0),
             Place::InPool(_) => (0, 0),
-            Place::Element(_) => (Integer::Index as u8 >> 3, 0),
         };
         let (extensions, rest) =
             ((first >> 3 & 1) << 7 | x << 6 | b << 5, (!second & 15) << 3 | opcode.prefix);
@@ -198,8 +199,8 @@ impl Assembler {
                 self.bytes.extend([0x84 | first, (Integer::Spare as u8) << 3 | Integer::Pool as u8]);
                 self.bytes.extend(offset.to_le_bytes());
             }
-            Place::Element(shift) => {
-                self.bytes.extend([4 | first, shift << 6 | (Integer::Index as u8 & 7) << 3])
+            Place::Element(index, shift) => {
+                self.bytes.extend([4 | first, shift << 6 | (index as u8 & 7) << 3])
             }
         }
     }

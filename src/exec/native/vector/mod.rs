@@ -222,23 +222,32 @@ impl Kernel {
         output.ends.extend(starts[1..=count].iter().map(|end| before + end));
         output.rows.resize(start + rows * self.outputs, 0);
         let tags: &[u32] = &bytemuck::cast_slice(&work[self.area.tags..])[..rows];
-        let places = tags.iter().map(|tag| (starts[*tag as usize % MOST_INPUTS] + tag / NEXT_ROW) as usize);
-        let (sorted, column) = (&mut output.rows[start..], |word| &work[self.area.column(word)..]);
+        let place = |tag: u32| (starts[tag as usize % MOST_INPUTS] + tag / NEXT_ROW) as usize;
+        let (sorted, column) = (&mut output.rows[start..], |word| &work[self.area.column(word)..][..rows]);
         match self.outputs {
-            1 => places.zip(column(0)).for_each(|(place, value)| sorted[place] = *value),
+            1 => scatter(tags, column(0), place, sorted),
             2 => {
                 let (sorted, pairs) = (sorted.as_chunks_mut().0, column(0).iter().zip(column(1)));
-                places.zip(pairs).for_each(|(place, (a, b))| sorted[place] = [*a, *b]);
+                tags.iter().zip(pairs).for_each(|(&tag, (a, b))| sorted[place(tag)] = [*a, *b]);
             }
-            words => (0..words).for_each(|word| {
-                places
-                    .clone()
-                    .zip(column(word))
-                    .for_each(|(place, value)| sorted[place * words + word] = *value);
-            }),
+            words => (0..words)
+                .for_each(|word| scatter(tags, column(word), |tag| words * place(tag) + word, sorted)),
         }
         output.rows.truncate(start + starts[count] as usize * self.outputs);
     }
+}
+
+/// Reads several values and their places before it writes any. Where a processor may not let a load pass
+/// a store to an unknown address, each would otherwise wait for the one before.
+#[inline(always)]
+fn scatter(tags: &[u32], values: &[u64], place: impl Fn(u32) -> usize, to: &mut [u64]) {
+    let ((tags, last_tags), (values, last_values)) = (tags.as_chunks::<4>(), values.as_chunks::<4>());
+    for (tags, values) in tags.iter().zip(values) {
+        let (places, values) = (tags.map(&place), *values);
+        assert!(places.iter().all(|&place| place < to.len()));
+        places.into_iter().zip(values).for_each(|(place, value)| to[place] = value);
+    }
+    last_tags.iter().zip(last_values).for_each(|(&tag, &value)| to[place(tag)] = value);
 }
 
 /// Moves the signals of a group's first `lanes` to `output`.

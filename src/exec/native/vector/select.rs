@@ -9,7 +9,7 @@ use super::encode::{self, Integer, Place, Relation};
 use super::steps::{Action, Source, Step, Steps, Virtual};
 use super::target::{Mask, Number, Target};
 use crate::exec::table::Packed;
-use crate::ir::{Binary, Carried, Code, Instr, Operand, Unary};
+use crate::ir::{Binary, Carried, Code, Instr, Operand, Range, Unary};
 
 #[derive(Clone, Copy)]
 struct Value {
@@ -18,6 +18,8 @@ struct Value {
     mask: Option<Mask>,
     /// The bits that it may have.
     bits: u64,
+    /// Says more than `bits` of a number that may be negative.
+    range: Range,
     origin: Origin,
 }
 
@@ -33,7 +35,15 @@ enum Origin {
 
 impl Value {
     fn new(vector: Source, bits: u64) -> Self {
-        Self { vector, mask: None, bits, origin: Origin::Other }
+        let range = match vector {
+            Source::Constant(constant) => Range::only(constant),
+            Source::Register(_) => i64::try_from(bits).map_or(Range::ANY, |most| Range::new(0, most)),
+        };
+        Self { vector, mask: None, bits, range, origin: Origin::Other }
+    }
+
+    fn within(self, range: Range) -> Self {
+        Self { range: Range::new(range.lo.max(self.range.lo), range.hi.min(self.range.hi)), ..self }
     }
 
     fn overlap(self) -> (Source, Source) {
@@ -41,7 +51,7 @@ impl Value {
     }
 
     fn number(self) -> Number {
-        Number { source: self.vector, bits: self.bits }
+        Number { source: self.vector, bits: self.bits, range: self.range }
     }
 
     fn is_mask(self) -> bool {
@@ -52,8 +62,8 @@ impl Value {
 struct Selector<'a, T: Target> {
     code: &'a Code,
     steps: Steps,
-    /// Each with the bits that an element may have.
-    tables: Vec<(T::Table, u64)>,
+    /// Each with the bits and the range that an element may have.
+    tables: Vec<(T::Table, u64, Range)>,
     values: Vec<Option<Value>>,
     /// The lanes that are in the innermost loop or branch.
     active: Option<Virtual>,
@@ -64,7 +74,8 @@ struct Selector<'a, T: Target> {
 pub fn select<T: Target>(code: &Code, tables: &[Arc<Packed>]) -> Option<Steps> {
     let mut steps = Steps::new(T::LANES);
     steps.steps.reserve(2 * code.registers);
-    let tables = tables.iter().map(|table| (T::place(&mut steps, table), table.bits)).collect();
+    let tables =
+        tables.iter().map(|table| (T::place(&mut steps, table), table.bits, range_of(table))).collect();
     let values = vec![None; code.registers];
     let mut selector = Selector::<T> { code, steps, tables, values, active: None, repeats: false };
     code.body.iter().try_for_each(|instr| selector.instr(instr))?;
@@ -79,22 +90,23 @@ impl<T: Target> Selector<'_, T> {
                 let column = Place::At(Integer::Inputs, word * 8 * MOST_INPUTS as u32);
                 (to, Value::new(Source::Register(self.steps.on_memory(encode::LOAD, None, column)), u64::MAX))
             }
-            Instr::Unary { to, op, a } => (to, self.unary(op, self.value(a).vector)),
-            Instr::Binary { to, op, a, b } => (to, self.binary(op, self.value(a), self.value(b))?),
+            Instr::Unary { to, op, a } => {
+                let a = self.value(a);
+                (to, self.unary(op, a.vector).within(Range::unary(op, a.range)))
+            }
+            Instr::Binary { to, op, a, b } => {
+                let (a, b) = (self.value(a), self.value(b));
+                (to, self.binary(op, a, b)?.within(Range::binary(op, a.range, b.range)))
+            }
             Instr::Select { to, when, then, otherwise } => {
                 let (when, then, otherwise) =
                     (self.mask(self.value(when)), self.value(then), self.value(otherwise));
-                (
-                    to,
-                    Value::new(
-                        T::blend(&mut self.steps, when, then.vector, otherwise.vector),
-                        then.bits | otherwise.bits,
-                    ),
-                )
+                let vector = T::blend(&mut self.steps, when, then.vector, otherwise.vector);
+                (to, Value::new(vector, then.bits | otherwise.bits).within(then.range.hull(otherwise.range)))
             }
             Instr::Lookup { to, table, index } => {
-                let ((table, bits), index) = (self.tables[table as usize], self.value(index).number());
-                (to, Value::new(T::look_up(&mut self.steps, table, index), bits))
+                let ((table, bits, range), index) = (self.tables[table as usize], self.value(index).number());
+                (to, Value::new(T::look_up(&mut self.steps, table, index), bits).within(range))
             }
             Instr::Loop { enter, ref carried, ref body, again } => {
                 return self.repeat(enter, carried, body, again);
@@ -125,7 +137,7 @@ impl<T: Target> Selector<'_, T> {
 
     fn condition(&mut self, mask: Mask) -> Value {
         let vector = T::only(&mut self.steps, mask, Source::Constant(1));
-        Value { vector, mask: Some(mask), bits: 1, origin: Origin::Mask }
+        Value { vector, mask: Some(mask), bits: 1, range: Range::BOOL, origin: Origin::Mask }
     }
 
     fn unary(&mut self, op: Unary, a: Source) -> Value {
@@ -309,6 +321,14 @@ impl<T: Target> Selector<'_, T> {
         self.steps.push(Step { mask: mask.filter(|_| repeats), ..Step::new(Action::Close) });
         self.steps.push(Step::new(Action::Rejoin));
         Some(())
+    }
+}
+
+fn range_of(table: &Packed) -> Range {
+    if table.bytes().1 <= size_of::<i16>() {
+        Range::new(i16::MIN.into(), i16::MAX.into())
+    } else {
+        Range::ANY
     }
 }
 

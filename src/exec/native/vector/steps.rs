@@ -43,7 +43,7 @@ pub enum Action {
     PermuteTwo(Opcode, u32),
     /// Word `first` of the table that the pool points to at this offset.
     GatherWord(u32),
-    /// Likewise element `last`, of `1 << scale` bytes, in the low bits of each lane.
+    /// Likewise element `first`, of `1 << scale` bytes, in the low bits of each lane.
     Gather {
         table: u32,
         scale: u8,

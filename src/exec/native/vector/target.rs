@@ -4,7 +4,7 @@ use super::Area;
 use super::encode::{Assembler, Place, Relation};
 use super::steps::{Action, Source, Steps, Virtual};
 use crate::exec::table::Packed;
-use crate::ir::Binary;
+use crate::ir::{Binary, Range};
 
 /// The lanes in which a condition holds.
 #[derive(Clone, Copy)]
@@ -25,6 +25,8 @@ pub struct Number {
     pub source: Source,
     /// The bits that it may have, in any lane.
     pub bits: u64,
+    /// What it may be, in any lane.
+    pub range: Range,
 }
 
 /// The real registers of one step, 0 for those that it lacks.

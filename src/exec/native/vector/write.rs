@@ -37,7 +37,6 @@ impl Writer<'_> {
         let first = step.first.map_or(0, |value| registers.fetch(value));
         let mask = step.mask.map_or(0, |value| registers.fetch(value));
         let last = step.last.map_or(Place::Register(0), |value| match step.action {
-            Action::Gather { .. } => registers.stored(value),
             Action::Vector { opcode, .. } if !opcode.reads_memory(registers.assembler.lanes) => {
                 Place::Register(registers.fetch(value))
             }

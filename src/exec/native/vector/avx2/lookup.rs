@@ -11,6 +11,11 @@ const BROADCAST: [Opcode; 4] = [quad(2, 0x78), quad(2, 0x79), quad(2, 0x58), qua
 /// Its immediate has a bit for each half of a lane that is taken from the last operand.
 const BLEND_HALVES: Opcode = quad(3, 0x02);
 
+/// These three write to their last operand: the upper two lanes, and the low half of lane 0 or 1.
+const UPPER_LANES: Opcode = quad(3, 0x39).with(1);
+const LANE_0: Opcode = encode::half(quad(1, 0x7E));
+const LANE_1: Opcode = encode::half(quad(3, 0x16)).with(2);
+
 #[derive(Clone, Copy)]
 pub struct Placed {
     form: Form,
@@ -72,7 +77,7 @@ impl Placed {
             )),
             Form::Gathered(table) => {
                 let step = Step::new(Action::Gather { table, scale: self.scale });
-                Source::Register(steps.push(Step { result: Some(Class::Vector), last: Some(index), ..step }))
+                Source::Register(steps.push(Step { result: Some(Class::Vector), first: Some(index), ..step }))
             }
         };
         self.extended(steps, element)
@@ -94,16 +99,22 @@ impl Placed {
     }
 }
 
-/// The gather instruction is slower than this on Zen, and on Intel's processors of 2015 to 2020.
-pub fn gather(assembler: &mut Assembler, to: u8, indices: Place, table: u32, scale: u8) {
-    let Place::At(base, first) = indices else { unreachable!("the indices were stored") };
+/// On Zen 3 the gather instruction takes a third longer, and passing the indices through memory three times as long.
+pub fn gather(assembler: &mut Assembler, to: u8, indices: u8, table: u32, scale: u8) {
+    let (spare, broadcast) = (Avx2::SPARE, BROADCAST[usize::from(scale)]);
+    let integer = |register: Integer| Place::Register(register as u8);
     assembler.load(Integer::Spare, Place::At(Integer::Pool, table));
-    for lane in 0..Avx2::LANES as u32 {
-        assembler.load(Integer::Index, Place::At(base, first + 8 * lane));
-        let loaded = if lane == 0 { to } else { Avx2::SPARE };
-        assembler.vector(BROADCAST[usize::from(scale)], loaded, 0, Place::Element(scale), ALL);
-        if lane > 0 {
-            assembler.vector(BLEND_HALVES.with(3 << (2 * lane)), to, to, Place::Register(loaded), ALL);
-        }
+    assembler.vector(UPPER_LANES, indices, 0, Place::Register(spare), ALL);
+    assembler.vector(LANE_0, spare, 0, integer(Integer::ThirdIndex), ALL);
+    assembler.vector(LANE_1, spare, 0, integer(Integer::FourthIndex), ALL);
+    assembler.vector(LANE_0, indices, 0, integer(Integer::Index), ALL);
+    assembler.vector(broadcast, spare, 0, Place::Element(Integer::Index, scale), ALL);
+    assembler.vector(LANE_1, indices, 0, integer(Integer::Index), ALL);
+    assembler.vector(broadcast, to, 0, Place::Element(Integer::Index, scale), ALL);
+    let keep = |lane: u8| BLEND_HALVES.with(3 << (2 * lane));
+    assembler.vector(keep(0), to, to, Place::Register(spare), ALL);
+    for (lane, index) in [(2, Integer::ThirdIndex), (3, Integer::FourthIndex)] {
+        assembler.vector(broadcast, spare, 0, Place::Element(index, scale), ALL);
+        assembler.vector(keep(lane), to, to, Place::Register(spare), ALL);
     }
 }

@@ -9,14 +9,15 @@ use super::encode::{self, ALL, Assembler, Integer, Opcode, Place, Relation, quad
 use super::steps::{Action, Class, Source, Step, Steps, Virtual};
 use super::target::{Mask, Number, Operands, Rows, Target};
 use crate::exec::table::Packed;
-use crate::ir::Binary;
+use crate::ir::{Binary, Range};
 
 const ADD_BYTES: Opcode = quad(1, 0xFC);
 const EQUAL: Opcode = quad(2, 0x29);
 const GREATER: Opcode = quad(2, 0x37);
-/// These three work on the low half of each lane, as a natural number.
-const MAX_HALVES: Opcode = quad(2, 0x3F);
-const MIN_HALVES: Opcode = quad(2, 0x3B);
+/// These two work on each half of a lane. Where the upper half is only the sign, that does for the whole.
+const MAX_HALVES: Opcode = quad(2, 0x3D);
+const MIN_HALVES: Opcode = quad(2, 0x39);
+/// Multiplies the lower halves, as natural numbers.
 const MUL_HALVES: Opcode = quad(1, 0xF4);
 /// The first operand says which half of a lane of the last goes to each.
 const PERMUTE_HALVES: Opcode = quad(2, 0x36);
@@ -51,10 +52,6 @@ fn mask(steps: &mut Steps, opcode: Opcode, a: Source, b: Source, is_inverted: bo
 
 fn blend_by(mask: u8) -> Opcode {
     quad(3, 0x4C).with(mask << 4)
-}
-
-fn is_half(number: Number) -> bool {
-    number.bits <= u32::MAX.into()
 }
 
 /// A register with sixteen bytes in each of its halves.
@@ -100,7 +97,7 @@ impl Target for Avx2 {
 
     fn multiply(steps: &mut Steps, a: Number, b: Number) -> Source {
         let mut product = steps.binary(MUL_HALVES, a.source, b.source);
-        for (long, other) in [(a, b), (b, a)].into_iter().filter(|(long, _)| !is_half(*long)) {
+        for (long, other) in [(a, b), (b, a)].into_iter().filter(|(long, _)| long.bits > u32::MAX.into()) {
             let high = steps.unary(encode::right_by(32), long.source);
             let part = steps.binary(MUL_HALVES, high, other.source);
             let part = steps.unary(encode::left_by(32), part);
@@ -111,7 +108,7 @@ impl Target for Avx2 {
 
     fn extreme(steps: &mut Steps, op: Binary, a: Number, b: Number) -> Source {
         let is_min = op == Binary::Min;
-        if is_half(a) && is_half(b) {
+        if Range::I32.covers(a.range.hull(b.range)) {
             return steps.binary(if is_min { MIN_HALVES } else { MAX_HALVES }, a.source, b.source);
         }
         let takes_last = mask(steps, GREATER, a.source, b.source, !is_min);
@@ -201,7 +198,7 @@ impl Target for Avx2 {
         let line = |offset| Place::InPool(rows.constants + offset);
         match action {
             Action::Blend => assembler.vector(blend_by(mask), to, first, last, ALL),
-            Action::Gather { table, scale } => lookup::gather(assembler, to, last, table, scale),
+            Action::Gather { table, scale } => lookup::gather(assembler, to, first, table, scale),
             Action::Column(column) => {
                 if column == 0 {
                     find_line(assembler, mask);

@@ -51,10 +51,10 @@ fn gather(assembler: &mut Assembler, to: u8, indices: u8, table: Place) {
     assembler.vector(encode::STORE, indices, 0, index(0), ALL);
     assembler.load(Integer::Spare, table);
     assembler.load(Integer::Index, index(0));
-    assembler.vector(encode::BROADCAST, to, 0, Place::Element(3), ALL);
+    assembler.vector(encode::BROADCAST, to, 0, Place::Element(Integer::Index, 3), ALL);
     for lane in 1..Avx512::LANES {
         assembler.load(Integer::Index, index(lane));
-        assembler.vector(LOAD_WORD, Avx512::SPARE, 0, Place::Element(3), ALL);
+        assembler.vector(LOAD_WORD, Avx512::SPARE, 0, Place::Element(Integer::Index, 3), ALL);
         assembler.vector(SLIDE, to, Avx512::SPARE, Place::Register(to), ALL);
     }
 }
