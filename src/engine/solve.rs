@@ -6,7 +6,7 @@ use super::escalate::{FIRST_PAUSE, escalate};
 use super::replay::Replay;
 use super::{Graph, Instance, Outcome, Position, Report, Solution, SolveOptions, Status, Strategy, Watch};
 use crate::lower::{Mould, Purpose};
-use crate::search::{Account, Cutoff, Ending, Progress, Request, Search};
+use crate::search::{Account, Cutoff, Ending, Halt, Progress, Request, Search};
 
 /// With more states than this, a level gains from rules of its own. Bounds would change what is found.
 const SMALL_LEVEL: u64 = 2048;
@@ -84,17 +84,18 @@ impl Instance {
                 (search.run(most), search.progress())
             }
         };
-        let mut steps = Account::new(&options.budget, started);
-        let ending = match ending {
-            Ending::Solved { ref path, .. }
-                if steps.hold(path.len() * (STEP_BYTES + size_of_val(&from.pieces[..])))
-                    == Err(Cutoff::Memory.into()) =>
-            {
-                Ending::Cut(Cutoff::Memory)
+        let Ending::Solved { path, .. } = &ending else { return self.report(&graph, from, ending, progress) };
+        let (mut steps, bytes) = (
+            Account::new(&options.budget, started),
+            path.len() * (STEP_BYTES + size_of_val(&from.pieces[..])),
+        );
+        match steps.hold(bytes) {
+            Err(Halt::Cut(Cutoff::Memory)) => {
+                self.report(&graph, from, Ending::Cut(Cutoff::Memory), progress)
             }
-            ending => ending,
-        };
-        self.report(&graph, from, ending, progress)
+            // A solution that is found is worth more than another level's room, or a prompt end.
+            Ok(()) | Err(Halt::Evicted | Halt::Cut(_)) => self.report(&graph, from, ending, progress),
+        }
     }
 
     fn report(&self, graph: &Graph, from: &Position, ending: Ending, progress: Progress) -> Report {

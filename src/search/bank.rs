@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     Cut(Cutoff),
-    /// Another search needs this one's memory. Drop it all and start again.
+    /// Another search needs this one's memory. Drop the search and start it again; its compiled rules may stay.
     Evicted,
 }
 

@@ -65,6 +65,9 @@ impl Lowering<'_> {
             return Ok(words.clone());
         }
         let items = self.items(&Value::List(list.clone()))?;
+        if let Some(other) = items.all.iter().find(|item| !matches!(item.value, Value::Cell(_))) {
+            return self.mismatch("a cell", &other.value);
+        }
         self.work += self.outside() as u64;
         Ok(self.cells_as_bits(&self.listed_cells(), &items.all)[..].into())
     }

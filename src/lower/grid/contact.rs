@@ -66,7 +66,12 @@ impl Lowering<'_> {
                 Shifted { first, cells: self.items(&Value::Cell(first))?, owners }.into(),
             ));
         }
-        self.footprint(value).map(|footprint| self.shifted_footprint(Shifted { owners, ..footprint }, by))
+        // A removed piece covers nothing, but one of one cell gives `outside`, as it does above.
+        let is_gone = self.graph.eq(at, self.outside());
+        let lost = Item::new(self.graph.and_not(is_gone, is_large), Value::Cell(self.outside().into()));
+        let Shifted { first, cells, .. } = self.footprint(value)?;
+        let cells = Items::new([&cells.all[..], &[lost]].concat(), Repeats::Any);
+        Ok(self.shifted_footprint(Shifted { first, cells, owners }, by))
     }
 
     fn shifted_footprint(&mut self, Shifted { first, cells, owners }: Shifted, by: Dir) -> Value {

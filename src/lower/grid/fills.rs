@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 8;
 
 #[derive(Clone)]
 pub struct Filled {
-    /// A bit for each cell that was reached, the first one included.
+    /// A bit for each open cell that was reached.
     pub words: Arc<[Val]>,
     pub has_arrived: Val,
     pub passes: Val,
@@ -82,7 +82,8 @@ impl Lowering<'_> {
         let (again, starts_there) = (graph.and_not(has_grown, is_there), graph.share_a_bit(from, to));
         let enter = graph.not(starts_there);
         let closed = graph.close_loop(id, enter, again);
-        let words: Arc<[_]> = reached.iter().map(|&word| graph.exit(closed, word)).collect();
-        Filled { has_arrived: graph.share_a_bit(&words, to), passes: graph.exit(closed, passes), words }
+        let reached: Few<_> = reached.iter().map(|&word| graph.exit(closed, word)).collect();
+        let words = reached.iter().zip(open).map(|(&reached, &open)| graph.and(reached, open)).collect();
+        Filled { has_arrived: graph.share_a_bit(&reached, to), passes: graph.exit(closed, passes), words }
     }
 }

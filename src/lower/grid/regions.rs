@@ -1,6 +1,6 @@
 //! `flood` and `path_length`.
 
-use crate::ir::{FALSE, Range, Spread, TRUE, Table, TableRef, UNREACHED, Val, WORD_BITS, spread};
+use crate::ir::{FALSE, Range, Spread, TRUE, Table, TableRef, UNREACHED, Val, spread};
 use crate::lower::value::{Item, Items, List, Repeats, Value};
 use crate::lower::world::WAYS;
 use crate::lower::{Flow, Lowering};
@@ -22,12 +22,7 @@ impl Lowering<'_> {
     pub fn flood(&mut self, list: &Value, from: Val) -> Flow<Items> {
         let open = self.open_cells(list)?;
         if self.must_search(&open, from) && self.can_fill() {
-            let reached = self.fill(&open, from, None).words;
-            let inside = reached.iter().zip(open.chunks(WORD_BITS)).map(|(&reached, open)| {
-                let open = self.graph.pack_bits(open);
-                self.graph.and(reached, open)
-            });
-            let (inside, cells): (Vec<_>, _) = (inside.collect(), 0..open.len() as i64);
+            let (inside, cells) = (self.fill(&open, from, None).words, 0..open.len() as i64);
             let cells = self.bits_as_cells(&inside, cells.filter(|&cell| open[cell as usize] != FALSE));
             return Ok(Items::new(cells, Repeats::Distinct));
         }

@@ -1,6 +1,8 @@
 //! Instructions as bytes: EVEX for eight lanes, and VEX for four. The opcodes here are the same in both.
 
-use super::LANES;
+pub fn is_evex(lanes: usize) -> bool {
+    lanes == super::MOST_LANES
+}
 
 /// A vector instruction, apart from its operands.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +28,7 @@ impl Opcode {
 
     /// Whether its last operand may be in memory.
     pub fn reads_memory(self, lanes: usize) -> bool {
-        lanes == LANES || self.extension.is_none()
+        is_evex(lanes) || self.extension.is_none()
     }
 }
 
@@ -148,7 +150,7 @@ impl Assembler {
         };
         let (extensions, rest) =
             ((first >> 3 & 1) << 7 | x << 6 | b << 5, (!second & 15) << 3 | opcode.prefix);
-        if self.lanes == LANES {
+        if is_evex(self.lanes) {
             let (v, splat) = (second >> 4, u8::from(matches!(last, Place::Splat(..))));
             self.bytes.extend([
                 0x62,
@@ -225,7 +227,7 @@ impl Assembler {
 
     /// Stores at least a byte, with a bit for each lane that a mask has.
     pub fn store_lanes(&mut self, mask: u8, to: Place) {
-        if self.lanes == LANES {
+        if is_evex(self.lanes) {
             return self.mask(MaskOpcode::Store, mask, None, to);
         }
         self.lanes_to(Integer::Index, mask);
@@ -250,7 +252,7 @@ impl Assembler {
     }
 
     pub fn test(&mut self, mask: u8) {
-        if self.lanes == LANES {
+        if is_evex(self.lanes) {
             self.mask(MaskOpcode::Test, mask, None, Place::Register(mask));
         } else {
             self.vector(quad(2, 0x17), mask, 0, Place::Register(mask), ALL);

@@ -26,7 +26,7 @@ use encode::{Integer, Place};
 use target::Target;
 
 /// The most inputs in a group, which is also the words in a cache line.
-const LANES: usize = 8;
+const MOST_LANES: usize = 8;
 /// The most inputs whose rows are sorted at once.
 const MOST_INPUTS: usize = 128;
 /// Fewer are taken where their rows might need more words than this.
@@ -36,7 +36,7 @@ const MOST_ROW_WORDS: usize = 1 << 18;
 /// A tag is an input's place in its block, plus this for each of that input's earlier rows.
 const NEXT_ROW: u32 = 1 << 8;
 /// A byte with a bit for each lane that signals, and then every lane's value.
-const SIGNAL_WORDS: usize = 1 + LANES;
+const SIGNAL_WORDS: usize = 1 + MOST_LANES;
 
 /// Takes the work area, the pool, the inputs, the count of rows and the tags. Returns the new count.
 type Entry = unsafe extern "sysv64" fn(*mut u64, *const u8, *const u64, usize, *mut u32) -> usize;
@@ -50,7 +50,7 @@ pub struct Kernel {
     lanes: usize,
     inputs: usize,
     outputs: usize,
-    /// Inputs in a block, a multiple of [`LANES`].
+    /// Inputs in a block, a multiple of [`MOST_LANES`].
     block: usize,
     area: Area,
     work_words: usize,
@@ -67,13 +67,13 @@ struct Area {
 }
 
 impl Area {
-    const INDICES: usize = LANES;
-    const SIGNALS: usize = 2 * LANES;
+    const INDICES: usize = MOST_LANES;
+    const SIGNALS: usize = 2 * MOST_LANES;
 
     fn new(signals: usize, rows: usize, outputs: usize) -> Self {
-        let tags = (Self::SIGNALS + signals * SIGNAL_WORDS).next_multiple_of(LANES);
+        let tags = (Self::SIGNALS + signals * SIGNAL_WORDS).next_multiple_of(MOST_LANES);
         // An odd number of cache lines, with room for a whole vector after the last row.
-        let column_words = rows.next_multiple_of(2 * LANES) + LANES;
+        let column_words = rows.next_multiple_of(2 * MOST_LANES) + MOST_LANES;
         Self { tags, columns: outputs, column_words, slots: tags + (1 + outputs) * column_words }
     }
 
@@ -124,15 +124,15 @@ impl Kernel {
     fn compile_for<T: Target>(code: &Code, tables: &[Arc<Packed>]) -> Option<Self> {
         let emits = shape::emits(&code.body);
         let words_each = (emits * (1 + code.outputs)).max(1);
-        if LANES * words_each > MOST_ROW_WORDS {
+        if MOST_LANES * words_each > MOST_ROW_WORDS {
             return None;
         }
-        let block = (ROW_WORDS / words_each / LANES * LANES).clamp(LANES, MOST_INPUTS);
+        let block = (ROW_WORDS / words_each / MOST_LANES * MOST_LANES).clamp(MOST_LANES, MOST_INPUTS);
         let signals = shape::count(&code.body, |instr| matches!(instr, Instr::Signal { .. }));
         let area = Area::new(signals, block * emits, code.outputs);
         let mut steps = select::select::<T>(code, tables)?;
         let (bytes, work_words) = write::write::<T>(&mut steps, &area);
-        let entry = 8 * steps.pool.len().next_multiple_of(LANES);
+        let entry = 8 * steps.pool.len().next_multiple_of(MOST_LANES);
         let mut memory = MmapMut::map_anon(entry + bytes.len()).ok()?;
         memory[..8 * steps.pool.len()].copy_from_slice(bytemuck::cast_slice(&steps.pool));
         memory[entry..].copy_from_slice(&bytes);
@@ -152,11 +152,11 @@ impl Kernel {
 
     /// Adds the result for `inputs` to an empty `output`.
     pub fn run(&self, scratch: &mut Scratch, inputs: &[u64], output: &mut Output) {
-        if scratch.work.len() < self.work_words + LANES {
-            scratch.work = vec![0; self.work_words + LANES];
+        if scratch.work.len() < self.work_words + MOST_LANES {
+            scratch.work = vec![0; self.work_words + MOST_LANES];
         }
         scratch.inputs.resize(self.inputs * MOST_INPUTS, 0);
-        let to_line = scratch.work.as_ptr().addr().wrapping_neg() / 8 % LANES;
+        let to_line = scratch.work.as_ptr().addr().wrapping_neg() / 8 % MOST_LANES;
         let work = &mut scratch.work[to_line..][..self.work_words];
         for block in inputs.chunks(self.block * self.inputs) {
             let count = block.len() / self.inputs;
@@ -181,7 +181,7 @@ impl Kernel {
             } else {
                 column.iter_mut().zip(block.chunks_exact(self.inputs)).for_each(|(to, row)| *to = row[word]);
             }
-            column[count..count.next_multiple_of(LANES)].fill(block[block.len() - self.inputs + word]);
+            column[count..count.next_multiple_of(MOST_LANES)].fill(block[block.len() - self.inputs + word]);
         }
     }
 
@@ -215,7 +215,7 @@ impl Kernel {
     ) {
         let (before, start) = (output.ends.last().copied().unwrap_or(0), output.rows.len());
         let (mut starts, mut total) = ([0; MOST_INPUTS + 1], 0);
-        for (end, tag) in starts[1..].iter_mut().zip(&last_tags[..count.next_multiple_of(LANES)]) {
+        for (end, tag) in starts[1..].iter_mut().zip(&last_tags[..count.next_multiple_of(MOST_LANES)]) {
             total += tag / NEXT_ROW;
             *end = total;
         }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bytes;
 use super::encode::{self, Integer, MaskOpcode, Opcode, Place};
-use super::{LANES, bytes};
 
 /// A register that has yet to be given a real one. It is the number of the step that sets it.
 pub type Virtual = u32;
@@ -98,7 +98,7 @@ impl Steps {
     /// Where the pool holds a constant.
     pub fn constant(&mut self, constant: i64) -> u32 {
         *self.constants.entry(constant).or_insert_with(|| {
-            let copies = if self.lanes == LANES { 1 } else { self.lanes };
+            let copies = if encode::is_evex(self.lanes) { 1 } else { self.lanes };
             self.pool.extend(std::iter::repeat_n(constant as u64, copies));
             bytes(self.pool.len() - copies)
         })

@@ -1,4 +1,4 @@
-//! What differs between the sets of vector instructions.
+//! What differs between the sets of vector instructions, apart from how they are encoded.
 
 use super::Area;
 use super::encode::{Assembler, Place, Relation};
