@@ -33,10 +33,10 @@ const RECIPES: [Recipe; 16] = [
     recipe("bombs.pz", 7, "...%%#", "@"),
     recipe("die.pz", 600, "............123456#", "@"),
     recipe("flood-it.pz", 9, "123456", ""),
-    recipe("hound.pz", 8, ".....#", "@H"),
-    recipe("lasers.pz", 8, ".", "@>ooooo//\\\\"),
+    recipe("hound.pz", 22, "...#", "@H"),
+    recipe("lasers.pz", 7, ".", "@>ooooo//\\"),
     recipe("shove.pz", 9, "......#", "@$$$$$ooooo"),
-    recipe("warehouse.pz", 6, "........#", "@$$$$$$OO"),
+    recipe("warehouse.pz", 7, "........#", "@$$$$$O"),
     recipe("sokoban", 9, "------#", "@$$$$...."),
 ];
 
