@@ -7,7 +7,7 @@
 
 use super::scan::Scan;
 
-const GROUP: usize = 64;
+const GROUP: usize = u64::BITS as usize;
 
 pub trait Table: Copy {
     type State;
@@ -44,23 +44,24 @@ pub fn look_up<T: Table, const INSERT: bool>(
         return filled;
     }
     let mut homes = [table.home(&states[0]); GROUP];
-    let (mut places, mut crowded) = ([table.glance(scan, homes[0]).0; GROUP], [0; GROUP]);
+    let mut places = [table.glance(scan, homes[0]).0; GROUP];
     for (state, home) in states.iter().zip(&mut homes) {
         *home = table.home(state);
     }
     for (index, (group, fresh)) in states.chunks(GROUP).zip(fresh.chunks_mut(GROUP)).enumerate() {
         let next = states.get((index + 1) * GROUP..).unwrap_or(&[]);
-        let mut count = 0;
+        // Bits and not a list, since a store whose address waits for a line can hold up the loads after it.
+        let mut crowded = 0u64;
         for (index, (home, place)) in homes[..group.len()].iter_mut().zip(&mut places).enumerate() {
             let is_full;
             (*place, is_full) = table.glance(scan, *home);
-            crowded[count % GROUP] = index;
-            count += usize::from(is_full);
+            crowded |= u64::from(is_full) << index;
             if let Some(later) = next.get(index) {
                 *home = table.home(later);
             }
         }
-        for &index in &crowded[..count] {
+        while let Some(index) = crowded.lowest_one().map(|index| index as usize) {
+            crowded &= crowded - 1;
             places[index] = table.find(scan, table.home(&group[index]));
         }
         for ((state, place), fresh) in group.iter().zip(&places).zip(fresh) {
