@@ -174,7 +174,8 @@ impl<'a> Lowering<'a> {
                 words.push(self.graph.or(kept, new_bit));
             }
         }
-        self.store.set(Key::TILES, Value::Words(words.into()));
+        self.work += words.len() as u64;
+self.store.set(Key::TILES, Value::Words(words.into()));
         Ok(())
     }
 
