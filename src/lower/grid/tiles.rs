@@ -175,7 +175,7 @@ impl<'a> Lowering<'a> {
             }
         }
         self.work += words.len() as u64;
-self.store.set(Key::TILES, Value::Words(words.into()));
+        self.store.set(Key::TILES, Value::Words(words.into()));
         Ok(())
     }
 
