@@ -81,11 +81,12 @@ fn every_game_has_a_picture_and_a_film_that_starts_with_it() {
 
 #[test]
 fn a_wide_board_begins_as_a_narrow_one_does() {
+    // In smaller cells a tile's outline is under a pixel wide, and bleeds into the next unless tiles are copied.
     let level = |more: usize| format!("####\n#@$.{}#\n#*###\n\n", " ".repeat(more));
     let test = Test::new().file("a.txt", level(3) + &level(60));
     let [narrow, wide] = ["--level=1", "--level=2"].map(|level| {
-        let png = render(&test, "sokoban", "a.png", &["--levels=a.txt", "--cell-size=50", level]);
-        let left = resvg::tiny_skia::IntRect::from_xywh(0, 0, 325, 175).unwrap();
+        let png = render(&test, "sokoban", "a.png", &["--levels=a.txt", "--cell-size=100", level]);
+        let left = resvg::tiny_skia::IntRect::from_xywh(0, 0, 650, 350).unwrap();
         Pixmap::decode_png(&png).unwrap().clone_rect(left).unwrap()
     });
     let pixels = Vec::from_iter(wide.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]));
