@@ -218,3 +218,12 @@ fn each_limit_is_named_and_all_below_it_fits_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(2 << 20).spawn(check).unwrap().join().unwrap();
 }
+
+#[test]
+fn an_argument_is_checked_once_however_deeply_floods_nest() {
+    let region = (0..22).fold("floor".to_owned(), |inner, _| format!("flood({inner}, hero)"));
+    let text = format!(
+        "tile floor \".\"\npiece hero \"@\"\nmove go(d in dirs) {{ walk(hero, d) }}\ngoal count({region}) == 2\n"
+    );
+    assert_eq!(Puzzle::load("nest.pz", &text, &Samples).err().map(|_| "refused"), None);
+}

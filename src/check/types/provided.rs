@@ -26,14 +26,7 @@ impl Checker<'_> {
             (Builtin::Min | Builtin::Max, [_, _]) | (Builtin::Abs, [_]) => {
                 self.takes(&values, &[INT, INT], INT)
             }
-            (Builtin::Flood, [first, _])
-                if self.expr(first).element().is_none() && self.expr(first).is_place() =>
-            {
-                let help =
-                    "write `flood(CELLS, START)`: the cells that it may spread over, then where it starts";
-                self.reject(first.span, "`flood` takes a list of cells first", Some(help))
-            }
-            (Builtin::Flood, [_, _]) => self.takes(&values, &[CELLS, CELL], CELLS),
+            (Builtin::Flood, [cells, start]) => self.flood(cells, start),
             (Builtin::PathLength, [_, _, _]) => self.takes(&values, &[CELL, CELL, CELLS], INT),
             (Builtin::Reversed, [list]) => Type::List(self.list(list)),
             (Builtin::Together, [pieces]) => Type::Body(self.pieces(pieces)),
@@ -53,6 +46,16 @@ impl Checker<'_> {
     fn takes(&mut self, values: &[&Expr], wanted: &[Type], result: Type) -> Type {
         values.iter().zip(wanted).for_each(|(value, &wanted)| self.expect(value, wanted));
         result
+    }
+
+    fn flood(&mut self, cells: &Expr, start: &Expr) -> Type {
+        let found = self.expr(cells);
+        if found.element().is_none() && found.is_place() {
+            let help = "write `flood(CELLS, START)`: the cells that it may spread over, then where it starts";
+            return self.reject(cells.span, "`flood` takes a list of cells first", Some(help));
+        }
+        self.convert(cells, found, CELLS);
+        self.takes(&[start], &[CELL], CELLS)
     }
 
     fn reject_count(&mut self, span: Span, builtin: Builtin, given: usize) -> Type {
