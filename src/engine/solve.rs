@@ -84,18 +84,8 @@ impl Instance {
                 (search.run(most), search.progress())
             }
         };
-        let Ending::Solved { path, .. } = &ending else { return self.report(&graph, from, ending, progress) };
-        let (mut steps, bytes) = (
-            Account::new(&options.budget, started),
-            path.len() * (STEP_BYTES + size_of_val(&from.pieces[..])),
-        );
-        match steps.hold(bytes) {
-            Err(Halt::Cut(Cutoff::Memory)) => {
-                self.report(&graph, from, Ending::Cut(Cutoff::Memory), progress)
-            }
-            // A solution that is found is worth more than another level's room, or a prompt end.
-            Ok(()) | Err(Halt::Evicted | Halt::Cut(_)) => self.report(&graph, from, ending, progress),
-        }
+        let mut steps = Account::new(&options.budget, started);
+        self.report(&graph, from, within_memory(ending, from, &mut steps), progress)
     }
 
     fn report(&self, graph: &Graph, from: &Position, ending: Ending, progress: Progress) -> Report {
@@ -106,6 +96,16 @@ impl Instance {
             Ending::Cut(cutoff) => Outcome::Cut { cutoff, at_least: progress.at_least },
         };
         Report { outcome, states: progress.states }
+    }
+}
+
+/// Holds the memory that a solution's steps will take, or cuts it off if there is not that much.
+fn within_memory(ending: Ending, from: &Position, steps: &mut Account) -> Ending {
+    let Ending::Solved { path, .. } = &ending else { return ending };
+    match steps.hold(path.len() * (STEP_BYTES + size_of_val(&from.pieces[..]))) {
+        Err(Halt::Cut(Cutoff::Memory)) => Ending::Cut(Cutoff::Memory),
+        // A solution that is found is worth more than another level's room, or a prompt end.
+        Ok(()) | Err(Halt::Evicted | Halt::Cut(_)) => ending,
     }
 }
 

@@ -16,7 +16,7 @@ pub use upgrade::{Offer, Upgrade};
 /// What a look-up in a table of this size costs here at least, in other operations.
 pub fn least_lookup_cost(len: usize, element_bytes: usize) -> usize {
     cfg_select! {
-        feature = "jit" => native::least_lookup_cost(len, element_bytes),
+        all(feature = "jit", target_arch = "x86_64") => native::vector::least_lookup_cost(len, element_bytes),
         _ => {
             let _ = (len, element_bytes);
             0

@@ -110,11 +110,7 @@ impl<'a> Resolver<'a> {
             }
             None if self.findings.is_surely_unknown(&name.text) => {
                 let error = self.findings.error(name.span, format!("unknown name `{}`", name.text));
-                let help = match self.moves.contains(&name.text.as_str()) {
-                    true => Some("that is a move, which only the player makes; put its body in a `rule`, and name that".into()),
-                    false => self.advice(&name.text),
-                };
-                self.findings.report(Diagnostic { help, ..error });
+                self.findings.report(Diagnostic { help: self.advice(&name.text), ..error });
             }
             None => {}
         }
@@ -162,6 +158,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn advice(&self, unknown: &str) -> Option<String> {
+        if self.moves.contains(&unknown) {
+            let help = "that is a move, which only the player makes; put its body in a `rule`, and name that";
+            return Some(help.into());
+        }
         let declared = self.names.authors.keys().chain(self.names.standard.keys());
         let known = self.frame.bound.iter().chain(declared).map(String::as_str);
         let known = known.chain(PROVIDED.iter().map(|provided| provided.name)).chain(["true", "false"]);

@@ -20,10 +20,6 @@ mod vector {
     pub enum Kernel {}
     pub type Scratch = ();
 
-    pub fn least_lookup_cost(_: usize, _: usize) -> usize {
-        0
-    }
-
     impl Kernel {
         pub fn compile(_: &crate::ir::Code, _: &[Arc<Packed>]) -> Option<Self> {
             None
@@ -48,7 +44,6 @@ use function::Function;
 use race::Runner;
 use shape::Data;
 use vector::Kernel;
-pub use vector::least_lookup_cost;
 
 /// Longer code is always interpreted: its compile would take seconds, and could not be cancelled.
 const MOST_INSTRUCTIONS: usize = 40_000;

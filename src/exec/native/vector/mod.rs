@@ -244,6 +244,7 @@ fn scatter(tags: &[u32], values: &[u64], place: impl Fn(u32) -> usize, to: &mut 
     let ((tags, last_tags), (values, last_values)) = (tags.as_chunks::<4>(), values.as_chunks::<4>());
     for (tags, values) in tags.iter().zip(values) {
         let (places, values) = (tags.map(&place), *values);
+        // One test for all four, so that no branch stands between the stores.
         assert!(places.iter().all(|&place| place < to.len()));
         places.into_iter().zip(values).for_each(|(place, value)| to[place] = value);
     }

@@ -1,6 +1,6 @@
 //! Reads tables: a tiny one by permuting a vector, and any other lane by lane.
 
-use super::{Avx2, PERMUTE_HALVES, SHUFFLE_BYTES, byte_table};
+use super::{Avx2, PERMUTE_HALVES, SHUFFLE_BYTES, byte_table, load};
 use crate::exec::native::vector::encode::{self, ALL, Assembler, Integer, Opcode, Place, quad};
 use crate::exec::native::vector::steps::{Action, Class, Source, Step, Steps};
 use crate::exec::native::vector::target::{Number, Target};
@@ -27,8 +27,8 @@ pub struct Placed {
 
 #[derive(Clone, Copy)]
 enum Form {
-    Bytes([u8; 16]),
-    /// Where the pool holds it.
+    /// These two say where the pool holds it.
+    Bytes(u32),
     Halves(u32),
     /// Where the pool holds its address.
     Gathered(u32),
@@ -50,7 +50,7 @@ impl Placed {
         let (form, size) = if !is_permuted(len, element_bytes) {
             (Form::Gathered(steps.constant(bytes.as_ptr().expose_provenance() as i64)), element_bytes)
         } else if element_bytes == 1 {
-            (Form::Bytes(std::array::from_fn(|index| bytes[index % len])), 1)
+            (Form::Bytes(byte_table(steps, std::array::from_fn(|index| bytes[index % len]))), 1)
         } else {
             let halves: [u32; 8] = std::array::from_fn(|index| table.get(index % len) as u32);
             (Form::Halves(steps.table(bytemuck::cast_slice(&halves))), 4)
@@ -66,8 +66,8 @@ impl Placed {
         };
         let index = steps.register(index);
         let element = match self.form {
-            Form::Bytes(bytes) => {
-                let table = byte_table(steps, bytes);
+            Form::Bytes(offset) => {
+                let table = load(steps, offset);
                 steps.binary(SHUFFLE_BYTES, table, Source::Register(index))
             }
             Form::Halves(offset) => Source::Register(steps.on_memory(

@@ -54,10 +54,13 @@ fn blend_by(mask: u8) -> Opcode {
     quad(3, 0x4C).with(mask << 4)
 }
 
-/// A register with sixteen bytes in each of its halves.
-fn byte_table(steps: &mut Steps, bytes: [u8; 16]) -> Source {
-    let table = Place::At(Integer::Pool, steps.table(bytemuck::cast_slice(&[bytes; 2])));
-    Source::Register(steps.on_memory(encode::LOAD, None, table))
+/// Puts sixteen bytes in both halves of a vector in the pool, and gives where.
+fn byte_table(steps: &mut Steps, bytes: [u8; 16]) -> u32 {
+    steps.table(bytemuck::cast_slice(&[bytes; 2]))
+}
+
+fn load(steps: &mut Steps, offset: u32) -> Source {
+    Source::Register(steps.on_memory(encode::LOAD, None, Place::At(Integer::Pool, offset)))
 }
 
 /// Leaves in [`Integer::Spare`] where the mask's line is.
@@ -87,6 +90,7 @@ impl Target for Avx2 {
 
     fn count_ones(steps: &mut Steps, a: Source) -> Source {
         let counts = byte_table(steps, std::array::from_fn(|nibble| nibble.count_ones() as u8));
+        let counts = load(steps, counts);
         let [low, high] = [a, steps.unary(encode::right_by(4), a)].map(|bytes| {
             let nibbles = steps.binary(encode::AND, bytes, Source::Constant(0x0F0F_0F0F_0F0F_0F0F));
             steps.binary(SHUFFLE_BYTES, counts, nibbles)
